@@ -1,0 +1,11 @@
+/* Camera buffers hold one GeoCamera. Stereo sources add GStreamer's multiview-mode field to these caps. */
+#pragma once
+
+#define GEO_CAMERA_MEDIA_TYPE "application/x-geodesic-camera"
+#define GEO_CAMERA_CAPS GEO_CAMERA_MEDIA_TYPE ", framerate = (fraction) [ 0/1, 2147483647/1 ]"
+#define GEO_DEFAULT_FRAME_RATE 30
+
+/* A custom query with this structure name goes upstream from the tracer. A source returns TRUE if each of its
+ * buffers is followed by another or by an event without waiting for a clock or a user. The tracer may then
+ * hold one frame back to overlap it with the next. */
+#define GEO_QUERY_RUNS_AHEAD "geodesic-runs-ahead"

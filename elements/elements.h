@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gst/gst.h>
+
+GST_ELEMENT_REGISTER_DECLARE(geodesiccamsrc);
+GST_ELEMENT_REGISTER_DECLARE(geodesiccamparse);
+GST_ELEMENT_REGISTER_DECLARE(geodesictrace);
+GST_ELEMENT_REGISTER_DECLARE(geodesicfitsenc);
+GST_ELEMENT_REGISTER_DECLARE(geodesicexrenc);

@@ -1,0 +1,29 @@
+/* What there is to see, and how it is developed. Units and ranges are in elements/trace/settings.c. */
+#pragma once
+
+typedef enum { GEO_QUALITY_DRAFT, GEO_QUALITY_NORMAL, GEO_QUALITY_BEST } GeoQuality;
+typedef enum { GEO_DISK_THIN, GEO_DISK_NONE } GeoDiskKind;
+typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED } GeoDiskSurface;
+typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE } GeoToneMap;
+
+typedef struct {
+  int quality; /* GeoQuality */
+  int samples;
+  double shutter;
+
+  int disk;         /* GeoDiskKind */
+  int disk_surface; /* GeoDiskSurface */
+  double disk_inner, disk_outer;
+  double disk_temperature, disk_cooling, disk_brightness;
+  double disk_turbulence, disk_softness;
+  double beaming;
+  double spot_brightness, spot_orbit, spot_size, spot_azimuth;
+
+  double sky_yaw, sky_pitch, sky_roll, sky_brightness;
+  double star_size, milky_way;
+  int seed;
+
+  double exposure, bloom, peak_luminance;
+  int tone_map; /* GeoToneMap */
+  int dither;
+} GeoLook;

@@ -1,0 +1,39 @@
+project('gst-geodesic', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wmissing-prototypes', '-Wno-missing-field-initializers',
+  language: 'c')
+
+gst_version = '>= 1.22'
+math_dep = cc.find_library('m', required: false)
+glib_dep = dependency('glib-2.0')
+gst_deps = [
+  dependency('gstreamer-1.0', version: gst_version),
+  dependency('gstreamer-base-1.0', version: gst_version),
+  dependency('gstreamer-video-1.0', version: gst_version),
+]
+
+cuda_option = get_option('cuda')
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: cuda_option)
+gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: gst_version, required: cuda_option)
+have_cuda = nvcc.found() and gst_cuda_dep.found()
+
+config = configuration_data()
+config.set_quoted('PACKAGE', meson.project_name())
+config.set_quoted('VERSION', meson.project_version())
+config.set10('HAVE_CUDA', have_cuda)
+configure_file(output: 'config.h', configuration: config)
+root_include = include_directories('.')
+
+subdir('kernels')
+subdir('elements')
+subdir('plugin')
+if get_option('tests')
+  subdir('tests')
+endif
+
+summary('CUDA back end', have_cuda, bool_yn: true)
