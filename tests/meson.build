@@ -1,13 +1,21 @@
-# Every C test is one file in unit/ or element/ that starts with test_. Reconfigure after adding one.
 test_env = environment({
   'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
 })
-test_deps = [dependency('gstreamer-app-1.0'), dependency('gstreamer-check-1.0'), dependency('gstreamer-controller-1.0')]
-test_sources = run_command('find', 'unit', 'element', '-name', 'test_*.c', check: false).stdout().split()
+test_deps = [
+  dependency('gstreamer-app-1.0'),
+  dependency('gstreamer-check-1.0'),
+  dependency('gstreamer-controller-1.0'),
+  dependency('dl'),
+]
 
-foreach source : test_sources
+# C files are found by name. Reconfigure after adding one.
+support_sources = run_command('find', 'support', '-name', '*.c', check: true).stdout().split()
+support = static_library('support', support_sources, dependencies: [elements_dep, test_deps])
+support_dep = declare_dependency(link_with: support, dependencies: [elements_dep, test_deps])
+
+foreach source : run_command('find', 'unit', 'element', '-name', 'test_*.c', check: false).stdout().split()
   name = import('fs').stem(source)
-  test(name, executable(name, source, dependencies: [elements_dep, test_deps]),
+  test(name, executable(name, source, dependencies: support_dep),
     suite: source.split('/')[0], env: test_env, depends: plugin, protocol: 'tap', timeout: 180)
 endforeach
