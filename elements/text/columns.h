@@ -1,0 +1,52 @@
+/* Recognises a column by its name, whatever the letter case and punctuation, with or without a unit:
+ * "disk-inner", "Disk Inner", "disk_inner (M)". */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  const char *name; /* folded; NULL ends a list */
+  double scale;     /* to the column's own unit */
+} GeoUnit;
+
+#define GEO_ANGLE_UNITS                                                                                      \
+  {"deg", 1}, {"degree", 1}, {"degrees", 1}, {"rad", 180 / G_PI}, {                                          \
+    "radians", 180 / G_PI                                                                                    \
+  }
+extern const GeoUnit geo_angle_units[];
+
+typedef struct {
+  const char *name;
+  const char *aliases;  /* parted by spaces, best first; may be NULL */
+  const GeoUnit *units; /* may be NULL */
+  gboolean required;
+} GeoColumn;
+
+typedef struct {
+  guint column;
+  const GeoUnit *unit; /* NULL if the name has none */
+  guint rank;          /* of two names for one column, the lower is the better */
+} GeoColumnMatch;
+
+typedef struct {
+  const GeoColumn *columns;
+  guint count;
+  GHashTable *matches; /* by folded name */
+} GeoColumnSet;
+
+/* The columns must outlive the set. */
+void geo_column_set_init(GeoColumnSet *set, const GeoColumn *columns, guint count);
+void geo_column_set_clear(GeoColumnSet *set);
+
+/* NULL for an unknown name. */
+const GeoColumnMatch *geo_column_set_find(const GeoColumnSet *set, const char *name);
+/* Says that the name is unknown, and which one may be meant. Returns FALSE. */
+gboolean geo_column_set_refuse(const GeoColumnSet *set, const char *name, GError **error);
+
+/* Whether the name is that of a row index or of free text, which readers pass over. */
+gboolean geo_column_is_annotation(const char *name);
+/* For a cell in a row of units. Mere punctuation counts as no unit, and leaves `found` alone. */
+gboolean geo_column_find_unit(const GeoColumn *column, const char *text, const GeoUnit **found);
+
+/* Only the letters and digits of UTF-8 text, in lower case. */
+char *geo_fold_name(const char *name);

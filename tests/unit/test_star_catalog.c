@@ -1,0 +1,110 @@
+#include "elements/text/star_catalog.h"
+#include "elements/text/table.h"
+#include "kernels/error.h"
+
+#include <string.h>
+
+static GArray *read_bytes(const char *bytes, gsize size, GError **error) {
+  FILE *file = fmemopen((char *)bytes, size, "r");
+  GArray *stars = geo_star_catalog_read_file(file, error);
+  g_assert_cmpint(fclose(file), ==, 0);
+  return stars;
+}
+
+static void assert_two_stars(const char *bytes, gsize size) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GArray) stars = read_bytes(bytes, size, &error);
+  g_assert_no_error(error);
+  const GeoCatalogStar expected[] = {{101.25f, -16.5f, -1.44f, 0.125f},
+                                     {270, 45, 6, GEO_DEFAULT_COLOUR_INDEX}};
+  g_assert_cmpmem(stars->data, stars->len * sizeof *expected, expected, sizeof expected);
+}
+
+static void assert_refused(const char *text, const char *message) {
+  g_autoptr(GError) error = NULL;
+  g_assert_null(read_bytes(text, strlen(text), &error));
+  g_assert_error(error, GEO_ERROR, GEO_ERROR_FORMAT);
+  if (!strstr(error->message, message))
+    g_error("\"%s\" lacks \"%s\"", error->message, message);
+}
+
+static void test_reads_catalogues_as_published(void) {
+  static const char *const texts[] = {
+      "hip,ra_deg,dec_deg,vmag,bv\n1,101.25,-16.5,-1.44,0.125\n2,270,45,6,\n",
+      "RA;Dec;Magnitude;B\u2212V\r\n101,25;\u221216,5;-1,44;0,125\r\n-90;45;6;\r\n;;;\r\n",
+      "#Title: RA and Dec of "
+      "stars\n\n_RAJ2000\t_DEJ2000\tHpmag\tVmag\tB-V\ndeg\tdeg\tmag\tmag\tmag\n---\t---\t--\t--\t--\n"
+      "101.25\t-16.5\t9\t-1.44\t0.125\n270\t45\t9\t6\t\n",
+      "# ra dec mag b_v\n1.0125e+02 -1.65e+01 -1.44e+00 1.25e-01\n2.7e+02 4.5e+01 6e+00 nan\n",
+      "name,RA (hours),Dec (\xb0),V,ci\n\"Sirius, \"\"the\n#dog\"\"\",6.75,-16.5,-1.44,0.125\nB\xe9ta "
+      "#2,18,45,6",
+      "ra,dec,mag,ci,rarad\n6.75,-16.5,-1.44,0.125,1.7671458676\n18,45,6,,4.7123889804\n",
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+    assert_two_stars(texts[i], strlen(texts[i]));
+}
+
+static void test_reads_wide_encodings(void) {
+  static const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
+  const char *marked = "\ufeffra,dec,mag,bv,name\r101.25,-16.5,-1.44,0.125,\U0001f31f\r270,45,6";
+  for (guint i = 0; i < 2 * G_N_ELEMENTS(encodings); i++) {
+    gsize size;
+    g_autofree char *bytes =
+        g_convert(i % 2 ? marked : strchr(marked, 'r'), -1, encodings[i / 2], "UTF-8", NULL, &size, NULL);
+    assert_two_stars(bytes, size);
+  }
+}
+
+static void test_errors_give_place_and_cause(void) {
+  assert_refused("ra,dec,mag\n1,2,3\n1,95,3\n",
+                 "line 3, column 2 (dec): 95 is outside the valid range, -90 to 90");
+  assert_refused("ra,dec,mag\n1,2,NaN\n", "line 2, column 3 (vmag): \"NaN\" is not a finite number");
+  assert_refused("ra,dec,mag\n1,2\n", "line 2, column 3 (vmag): the cell is empty");
+  assert_refused("ra,dec,mag\n1,5,2,5,3\n", "line 2, column 4: the row has 5 cells");
+  assert_refused("ra,dec,brightness\n1,2,3\n", "line 1: the header has no column \"vmag\"");
+  assert_refused("ra,dec,mag,RA\n1,2,3,4\n", "line 1, column 4: \"ra\" is also column 1");
+  assert_refused("ra;dec;mag\n1.234;2;3\n1;2,5;3\n", "line 2, column 1 (ra): \"1.234\" is ambiguous");
+  assert_refused("ra,dec,mag,name\n1,2,3,\"open\n4,5,6,b\n", "line 2, column 4: the quote is never closed");
+  assert_refused("ra,dec,mag\n", "no rows");
+  assert_refused("1,2,3\n", "no header");
+}
+
+static void test_hours_are_not_taken_for_degrees(void) {
+  g_autoptr(GString) text = g_string_new("ra,dec,mag\n");
+  for (int hour = 0; hour < 24; hour++)
+    g_string_append_printf(text, "%d,%d,5\n", hour, 6 * hour - 70);
+  assert_refused(text->str, "seem to be hours");
+  g_string_insert(text, 2, "_degrees");
+  g_autoptr(GArray) stars = read_bytes(text->str, text->len, NULL);
+  g_assert_cmpfloat(g_array_index(stars, GeoCatalogStar, 23).right_ascension, ==, 23);
+}
+
+static void test_limits(void) {
+  g_autofree char *long_line = g_strnfill(GEO_TEXT_MAX_LINE + 1, 'a');
+  assert_refused(long_line, "line 1 is longer than the limit");
+  g_autoptr(GString) prose = g_string_new(NULL);
+  for (int i = 0; i < 2 * GEO_TABLE_MAX_PREAMBLE; i++)
+    g_string_append(prose, "words\n");
+  assert_refused(prose->str, "by line 10001");
+}
+
+static void test_unreadable_files_are_named(void) {
+  static const char *const paths[] = {"/no/such/stars.csv", "/"};
+  for (guint i = 0; i < G_N_ELEMENTS(paths); i++) {
+    g_autoptr(GError) error = NULL;
+    g_assert_null(geo_star_catalog_read(paths[i], &error));
+    g_assert_error(error, GEO_ERROR, GEO_ERROR_FILE);
+    g_assert_nonnull(strstr(error->message, paths[i]));
+  }
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/star-catalog/reads-catalogues-as-published", test_reads_catalogues_as_published);
+  g_test_add_func("/star-catalog/reads-wide-encodings", test_reads_wide_encodings);
+  g_test_add_func("/star-catalog/errors-give-place-and-cause", test_errors_give_place_and_cause);
+  g_test_add_func("/star-catalog/hours-are-not-taken-for-degrees", test_hours_are_not_taken_for_degrees);
+  g_test_add_func("/star-catalog/limits", test_limits);
+  g_test_add_func("/star-catalog/unreadable-files-are-named", test_unreadable_files_are_named);
+  return g_test_run();
+}
