@@ -1,0 +1,62 @@
+#include "elements/camera/observers.h"
+
+#include <math.h>
+
+bool geo_place_is_outside(GeoPlace place) {
+  return place.r > geo_hole_outer_horizon(place.hole);
+}
+
+double geo_place_static_limit(GeoPlace place) {
+  return geo_hole_outer_horizon((GeoHole){place.hole.spin * cos(place.theta), place.hole.charge});
+}
+
+GeoLorentz geo_place_free_faller(GeoPlace place) {
+  const GeoMetricTerms metric = geo_hole_metric(place.hole, place.r, place.theta);
+  return geo_lorentz_boost(metric.infall / sqrt(metric.lapse_squared), 0, 0);
+}
+
+GeoLorentz geo_place_static_observer(GeoPlace place) {
+  const GeoMetricTerms metric = geo_hole_metric(place.hole, place.r, place.theta);
+  const double drift = metric.dragging * metric.girth * sin(place.theta);
+  return geo_lorentz_boost(0, -drift / sqrt(metric.lapse_squared - drift * drift), 0);
+}
+
+void geo_place_measure(GeoPlace place, GeoCoordinates coordinates, const double vector[4], double local[4]) {
+  const GeoMetricTerms metric = geo_hole_metric(place.hole, place.r, place.theta);
+  const double dt = vector[0], dr = vector[1];
+  double swing = vector[3] - metric.dragging * dt;
+  if (coordinates == GEO_COORDINATES_INGOING) {
+    const double a = place.hole.spin, ring = place.r * place.r + a * a;
+    const double pull = 2 * place.r - place.hole.charge * place.hole.charge;
+    local[0] = dt + dr / (1 + sqrt(ring / pull));
+    local[1] = -metric.infall * local[0] - dr * metric.sigma / sqrt(metric.big_a);
+    swing -= dr * a * (metric.sigma + pull) / metric.big_a;
+  } else {
+    local[0] = dt * sqrt(metric.lapse_squared);
+    local[1] = -dr * sqrt(metric.sigma / metric.delta);
+  }
+  local[2] = swing * metric.girth * sin(place.theta);
+  local[3] = -vector[2] * sqrt(metric.sigma);
+}
+
+double geo_hole_handover_radius(GeoHole hole) {
+  return 2 * geo_hole_outer_horizon(hole);
+}
+
+GeoLorentz geo_place_crossing_axes(GeoPlace place, GeoLorentz motion, double handover) {
+  const double horizon = geo_hole_outer_horizon(place.hole);
+  GeoLorentz axes = geo_lorentz_unturned(motion);
+  if (place.r <= horizon)
+    return axes;
+  const double x = place.r < handover ? (place.r - horizon) / (handover - horizon) : 1;
+  const double share = x * x * (3 - 2 * x);
+  const GeoLorentz from_zamo = geo_lorentz_compose(geo_place_free_faller(place), axes);
+  const double *wigner = from_zamo.orientation, sine = hypot(wigner[2], wigner[3]);
+  if (sine > 0) {
+    const double half_angle = share * atan2(sine, wigner[0]);
+    axes.orientation[0] = cos(half_angle);
+    for (int i = 1; i < 4; i++)
+      axes.orientation[i] = -sin(half_angle) * wigner[i] / sine;
+  }
+  return axes;
+}

@@ -1,0 +1,48 @@
+/* The settings that geodesiccamsrc and geodesiccamparse share. Angles are degrees. */
+#pragma once
+
+#include "elements/common/parameters.h"
+#include "kernels/geodesic-camera.h"
+#include "kernels/physics/kerr_newman.h"
+
+#include <math.h>
+
+#define GEO_DEGREE (M_PI / 180)
+
+typedef enum {
+  GEO_OBSERVER_AUTO,
+  GEO_OBSERVER_ZAMO,
+  GEO_OBSERVER_STATIC,
+  GEO_OBSERVER_FREEFALL,
+  GEO_OBSERVER_PATH,
+} GeoObserver;
+
+/* Holds no pointers, so assignment copies it. */
+typedef struct {
+  gint metric; /* GeoMetric */
+  double spin, charge;
+  double distance, inclination, azimuth;
+  gint coordinates;   /* GeoCoordinates */
+  gint observer;      /* GeoObserver */
+  double velocity[3]; /* forward, right and up, past the observer */
+  double yaw, pitch, roll, tilt;
+  gint projection; /* GeoProjection */
+  double fov, plane_width;
+  gint stereo; /* GeoStereo */
+  double eye_separation;
+  double time_scale, start_time;
+} GeoCameraSettings;
+
+extern const GeoParameterTable geo_camera_parameters;
+
+GeoHole geo_camera_hole(const GeoCameraSettings *settings);
+/* In degrees, with fov=0 resolved. */
+double geo_camera_fov(const GeoCameraSettings *settings);
+/* Checks each range, and what does not depend on where the camera is. */
+gboolean geo_camera_settings_check(const GeoCameraSettings *settings, GError **error);
+/* Gives one of a frame's instants the settings that the payload holds only once. */
+void geo_camera_settings_share(GeoCameraSettings *instant, const GeoCameraSettings *middle);
+
+/* A number for a message, the same in every locale. It lasts to the end of the enclosing block. */
+#define GEO_NUMBER_TEXT(number)                                                                              \
+  g_ascii_formatd((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", number)
