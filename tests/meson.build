@@ -19,3 +19,7 @@ foreach source : run_command('find', 'unit', 'element', '-name', 'test_*.c', che
   test(name, executable(name, source, dependencies: support_dep),
     suite: source.split('/')[0], env: test_env, depends: plugin, protocol: 'tap', timeout: 180)
 endforeach
+
+executable('reference-rays',
+  'reference/camera.c', 'reference/hamilton.c', 'reference/reference_rays.c', 'reference/spacetime.c',
+  include_directories: root_include, dependencies: [glib_dep, math_dep])
