@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 pytest.register_assert_rewrite("launch")
@@ -17,3 +19,15 @@ def backend(request):
     if request.param == "cuda":
         launch.need_cuda()
     return request.param
+
+
+@pytest.fixture(params=["none", "baseline", "avx2", "avx512", "cuda"])
+def engine(request):
+    """geodesictrace's properties for each build of the kernels that this machine can run."""
+    if request.param == "cuda":
+        launch.need_cuda()
+        return {"backend": "cuda"}
+    flag = {"avx2": "avx2", "avx512": "avx512f"}.get(request.param)
+    if flag and flag not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip(f"this processor has no {flag}")
+    return {"backend": "cpu", "simd": request.param}

@@ -15,7 +15,6 @@ from launch import DISK, HORIZON, RAY_PLANES, SKY
 TABLE_FOLDER = launch.ROOT / "tests/reference/tables"
 TABLE_CASES = json.loads((TABLE_FOLDER / "cases.json").read_text())
 QUANTITIES = ("sky", "disk_r", "disk_phi", "redshift", "delay")
-SIMD_CHOICES = ("none", "baseline", "avx2", "avx512")
 
 
 def table(name):

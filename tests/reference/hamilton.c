@@ -33,7 +33,9 @@ static State rates(const Ray *ray, const State *state) {
   const double s = sin(state->at[THETA]), c = cos(state->at[THETA]);
   const double sigma = r * r + a * a * c * c, delta = delta_at(ray->hole, r), P = radial_energy(ray, r);
   const double swirl = L / s - a * E * s;
-  const double H = (delta * p_r * p_r - 2 * P * p_r + p_theta * p_theta + swirl * swirl) / (2 * sigma);
+  /* H is zero for light. Carrying it keeps errors made far away small; by the horizon it is only noise. */
+  const double H =
+      delta < 1 ? 0 : (delta * p_r * p_r - 2 * P * p_r + p_theta * p_theta + swirl * swirl) / (2 * sigma);
   return (State){{
       [V] = -((r * r + a * a) * p_r + a * s * swirl) / sigma,
       [R] = -(delta * p_r - P) / sigma,
