@@ -23,3 +23,12 @@ endforeach
 executable('reference-rays',
   'reference/camera.c', 'reference/hamilton.c', 'reference/reference_rays.c', 'reference/spacetime.c',
   include_directories: root_include, dependencies: [glib_dep, math_dep])
+
+executable('time-pipeline', 'benchmark/time_pipeline.c', dependencies: support_dep)
+if have_cuda
+  # PTX alone compiles in seconds, and the driver finishes it for whichever card it finds.
+  custom_target('baseline', input: 'benchmark/baseline.cu', output: 'baseline', depfile: 'baseline.d',
+    command: [nvcc, '-O3', '-gencode', 'arch=compute_75,code=compute_75', '-I', meson.project_source_root(),
+              '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'],
+    build_by_default: true)
+endif
