@@ -1,0 +1,12 @@
+/* The colour space of OpenEXR files. */
+#pragma once
+
+#include "kernels/sky_sources.h"
+
+#include <glib.h>
+#include <openexr.h>
+
+extern const exr_attr_chromaticities_t geo_bt709_primaries;
+
+/* Keeps white white, by Bradford's adaptation. FALSE if the primaries span no colour space. */
+gboolean geo_convert_to_bt709(GeoSkyImage *image, const exr_attr_chromaticities_t *primaries);
