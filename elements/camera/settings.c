@@ -66,7 +66,7 @@ static const GeoParameter rows[] = {
   {"fov", "FOV", "Horizontal field of view, under 180 in perspective; 0 is 60 in perspective and 180 in fisheye",
    AT(NUMBER, fov), 0, "degrees", 0, 360},
   {"plane-width", "PLANEWID", "Width of the frame with projection=plane",
-   AT(NUMBER, plane_width), 50, "M", 1e-9, 1e6},
+   AT(NUMBER, plane_width), 50, "M", GEO_NARROWEST_PLANE, GEO_WIDEST_PLANE},
   {"stereo", "STEREO", "Puts two eyes in each frame; omnidirectional with projection=equirectangular",
    AT(CHOICE, stereo), GEO_STEREO_NONE, .choices = stereo_type},
   {"eye-separation", "EYESEP", "Distance between the eyes in stereo",

@@ -8,6 +8,8 @@
 #include <math.h>
 
 #define GEO_DEGREE (M_PI / 180)
+#define GEO_NARROWEST_PLANE 1e-9
+#define GEO_WIDEST_PLANE 1e6
 
 typedef enum {
   GEO_OBSERVER_AUTO,

@@ -2,8 +2,6 @@
 
 #include "elements/common/camera_caps.h"
 
-#include <gst/video/video.h>
-
 /* Times closer than this, in seconds, are the same time. */
 #define TIME_SLACK 1e-9
 
@@ -97,15 +95,14 @@ GstBuffer *geo_camera_buffer_new(const GeoCamera *camera, GeoFrameRate rate, gin
   return buffer;
 }
 
+static const char *const multiview_modes[] = {[GEO_STEREO_NONE] = "mono",
+                                              [GEO_STEREO_SIDE_BY_SIDE] = "side-by-side",
+                                              [GEO_STEREO_TOP_BOTTOM] = "top-bottom"};
+
 GstCaps *geo_camera_caps_new(GeoStereo stereo) {
   GstCaps *caps = gst_caps_from_string(GEO_CAMERA_CAPS);
-  if (stereo != GEO_STEREO_NONE) {
-    const GstVideoMultiviewMode mode = stereo == GEO_STEREO_SIDE_BY_SIDE
-                                           ? GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE
-                                           : GST_VIDEO_MULTIVIEW_MODE_TOP_BOTTOM;
-    gst_caps_set_simple(caps, "multiview-mode", G_TYPE_STRING, gst_video_multiview_mode_to_caps_string(mode),
-                        NULL);
-  }
+  if (stereo != GEO_STEREO_NONE)
+    gst_caps_set_simple(caps, "multiview-mode", G_TYPE_STRING, multiview_modes[stereo], NULL);
   return caps;
 }
 
@@ -113,10 +110,20 @@ GstCaps *geo_camera_caps_fixate(GstCaps *caps) {
   caps = gst_caps_make_writable(gst_caps_truncate(caps));
   gst_structure_fixate_field_nearest_fraction(gst_caps_get_structure(caps, 0), "framerate",
                                               GEO_DEFAULT_FRAME_RATE, 1);
+  if (gst_structure_has_field(gst_caps_get_structure(caps, 0), "multiview-mode"))
+    gst_structure_fixate_field_string(gst_caps_get_structure(caps, 0), "multiview-mode", "mono");
   return gst_caps_fixate(caps);
 }
 
 gboolean geo_camera_caps_get_rate(const GstCaps *caps, GeoFrameRate *rate) {
   return gst_structure_get_fraction(gst_caps_get_structure(caps, 0), "framerate", &rate->numerator,
                                     &rate->denominator);
+}
+
+GeoStereo geo_camera_caps_get_stereo(const GstCaps *caps) {
+  const char *mode = gst_structure_get_string(gst_caps_get_structure(caps, 0), "multiview-mode");
+  for (guint stereo = 0; stereo < G_N_ELEMENTS(multiview_modes); stereo++)
+    if (g_strcmp0(mode, multiview_modes[stereo]) == 0)
+      return stereo;
+  return GEO_STEREO_NONE;
 }

@@ -1,0 +1,9 @@
+/* A flying camera's velocity, and which way it faces. */
+#pragma once
+
+#include "elements/camera/flight.h"
+#include "elements/camera/pose.h"
+
+/* `flight` was made from `shot`; `clock` is as for geo_flight_at(). */
+gboolean geo_flight_pose(const GeoFlight *flight, const GeoShot *shot, double clock, GeoPose *pose,
+                         GError **error);

@@ -1,0 +1,271 @@
+#include "elements/camera/navigator.h"
+
+#include "elements/camera/observers.h"
+
+#include <gst/video/navigation.h>
+#include <string.h>
+
+#define DRAG_DEGREES 180   /* for a drag across the frame's width */
+#define USUAL_WIDTH 1280   /* pixels, for an event that does not state the frame's */
+#define SCROLL_STEP 0.1    /* logarithm of distance, for one notch of the wheel */
+#define FOLLOW_SECONDS 0.1 /* smooths the steps of wheels and mice */
+#define RETURN_SECONDS 0.6
+#define CLEARANCE 1.05 /* how near to a horizon a visitor may go, as a factor */
+#define FARTHEST 1000  /* M */
+
+// clang-format off
+static const GeoParameter rows[] = {
+  {"navigation", NULL, "Lets the mouse, touch and keys of a video window steer the camera",
+   GEO_PARAMETER_SWITCH, G_STRUCT_OFFSET(GeoNavigationSettings, enabled), TRUE},
+  {"idle-time", NULL, "The camera returns to its programme after this long without input; 0 is never",
+   GEO_PARAMETER_NUMBER, G_STRUCT_OFFSET(GeoNavigationSettings, idle_time), 30, "seconds", 0, 1e9},
+};
+
+/* The rate is per second that the key is down. */
+static const struct { const char *name; GeoSteerAxis axis; double rate; } keys[] = {
+  {"w", GEO_STEER_DISTANCE, -0.7},   {"s", GEO_STEER_DISTANCE, 0.7},
+  {"a", GEO_STEER_AZIMUTH, -40},     {"d", GEO_STEER_AZIMUTH, 40},
+  {"e", GEO_STEER_INCLINATION, -25}, {"q", GEO_STEER_INCLINATION, 25},
+  {"Left", GEO_STEER_YAW, -40},      {"Right", GEO_STEER_YAW, 40},
+  {"Down", GEO_STEER_PITCH, -40},    {"Up", GEO_STEER_PITCH, 40},
+  {"z", GEO_STEER_FOV, -0.7},        {"x", GEO_STEER_FOV, 0.7},
+};
+// clang-format on
+
+const GeoParameterTable geo_navigation_parameters = {rows, G_N_ELEMENTS(rows), sizeof(GeoNavigationSettings)};
+
+/* What has happened since the last frame. */
+typedef struct {
+  GeoSteering moves;
+  guint keys_pressed; /* bits by row of keys[] */
+  gboolean active, goes_home;
+} Input;
+
+typedef struct {
+  Input input;
+  guint keys_down;
+  gint dragging_button;
+  double pointer_x, pointer_y;
+  GeoSteering wanted, shown;
+  gboolean started, returning;
+  double last_seconds, idle_seconds;
+} Visit;
+
+struct GeoNavigator {
+  GMutex lock;
+  Visit visit;
+};
+
+GeoNavigator *geo_navigator_new(void) {
+  GeoNavigator *navigator = g_new0(GeoNavigator, 1);
+  g_mutex_init(&navigator->lock);
+  return navigator;
+}
+
+void geo_navigator_free(GeoNavigator *navigator) {
+  g_mutex_clear(&navigator->lock);
+  g_free(navigator);
+}
+
+void geo_navigator_reset(GeoNavigator *navigator) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&navigator->lock);
+  navigator->visit = (Visit){0};
+}
+
+static void add_move(Visit *visit, GeoSteerAxis axis, double amount) {
+  if (isfinite(amount))
+    visit->input.moves.offsets[axis] += CLAMP(amount, -360, 360);
+}
+
+static gboolean handle_key(Visit *visit, GstEvent *event, gboolean pressed) {
+  const char *name = gst_structure_get_string(gst_event_get_structure(event), "key");
+  if (!name)
+    return FALSE;
+  if (strcmp(name, "Home") == 0) {
+    visit->input.goes_home |= pressed;
+    return pressed;
+  }
+  for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+    if (g_ascii_strcasecmp(name, keys[i].name) == 0) {
+      visit->keys_down = pressed ? visit->keys_down | 1u << i : visit->keys_down & ~(1u << i);
+      visit->input.keys_pressed |= (guint)pressed << i;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+/* X11 sinks report the wheel as buttons 4 and 5. */
+static gboolean handle_press(Visit *visit, GstEvent *event, gint button) {
+  if (button == 4 || button == 5)
+    add_move(visit, GEO_STEER_DISTANCE, button == 4 ? -SCROLL_STEP : SCROLL_STEP);
+  else if (gst_navigation_event_get_coordinates(event, &visit->pointer_x, &visit->pointer_y))
+    visit->dragging_button = button <= 3 ? button : 0;
+  return TRUE;
+}
+
+/* The scene follows the pointer, so the camera goes the other way. */
+static gboolean handle_drag(Visit *visit, GstEvent *event) {
+  double x, y;
+  if (visit->dragging_button <= 0 || !gst_navigation_event_get_coordinates(event, &x, &y))
+    return FALSE;
+  gint width = 0;
+  gst_structure_get_int(gst_event_get_structure(event), "geodesic-frame-width", &width);
+  const double scale = (double)DRAG_DEGREES / (width > 0 ? width : USUAL_WIDTH);
+  const double right = (x - visit->pointer_x) * scale, down = (y - visit->pointer_y) * scale;
+  const gboolean orbits = visit->dragging_button == 1;
+  add_move(visit, orbits ? GEO_STEER_AZIMUTH : GEO_STEER_YAW, orbits ? -right : -right / 2);
+  add_move(visit, orbits ? GEO_STEER_INCLINATION : GEO_STEER_PITCH, orbits ? -down : down / 2);
+  visit->pointer_x = x;
+  visit->pointer_y = y;
+  return TRUE;
+}
+
+static gboolean handle_event(Visit *visit, GstEvent *event) {
+  const GstStructure *fields = gst_event_get_structure(event);
+  const GstNavigationEventType type = gst_navigation_event_get_type(event);
+  gint button = 1;
+  double notches = 0;
+  gst_structure_get_int(fields, "button", &button);
+  switch (type) {
+  case GST_NAVIGATION_EVENT_KEY_PRESS:
+  case GST_NAVIGATION_EVENT_KEY_RELEASE:
+    return handle_key(visit, event, type == GST_NAVIGATION_EVENT_KEY_PRESS);
+  case GST_NAVIGATION_EVENT_MOUSE_BUTTON_PRESS:
+  case GST_NAVIGATION_EVENT_TOUCH_DOWN:
+    return handle_press(visit, event, button);
+  case GST_NAVIGATION_EVENT_MOUSE_BUTTON_RELEASE:
+  case GST_NAVIGATION_EVENT_TOUCH_UP:
+  case GST_NAVIGATION_EVENT_TOUCH_CANCEL:
+    if (button == visit->dragging_button)
+      visit->dragging_button = 0;
+    return TRUE;
+  case GST_NAVIGATION_EVENT_MOUSE_MOVE:
+  case GST_NAVIGATION_EVENT_TOUCH_MOTION:
+    return handle_drag(visit, event);
+  case GST_NAVIGATION_EVENT_MOUSE_SCROLL:
+    gst_structure_get_double(fields, "delta_pointer_y", &notches);
+    add_move(visit, GEO_STEER_DISTANCE, -SCROLL_STEP * CLAMP(notches, -3, 3));
+    return TRUE;
+  default:
+    return FALSE;
+  }
+}
+
+gboolean geo_navigator_handle(GeoNavigator *navigator, GstEvent *event) {
+  if (GST_EVENT_TYPE(event) != GST_EVENT_NAVIGATION)
+    return FALSE;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&navigator->lock);
+  const gboolean used = handle_event(&navigator->visit, event);
+  navigator->visit.input.active |= used;
+  return used;
+}
+
+/* The radius at which this observer, or these coordinates, cease to exist. */
+static double barrier(const GeoCameraSettings *settings, double inclination) {
+  const GeoPlace place = {geo_camera_hole(settings), 0, inclination * GEO_DEGREE};
+  if (settings->observer == GEO_OBSERVER_STATIC)
+    return geo_place_static_limit(place);
+  if (settings->observer == GEO_OBSERVER_FREEFALL && settings->coordinates == GEO_COORDINATES_INGOING)
+    return fmax(geo_hole_inner_horizon(place.hole), 0.2);
+  return geo_hole_outer_horizon(place.hole);
+}
+
+/* Limits always leave room for the programme's own value. */
+static double clamp_offset(double offset, double lowest, double highest) {
+  return fmax(fmin(offset, fmax(highest, 0)), fmin(lowest, 0));
+}
+
+static void clamp_steering(GeoSteering *steering, const GeoCameraSettings *settings) {
+  double *offsets = steering->offsets;
+  const double inclination = settings->inclination, distance = settings->distance;
+  offsets[GEO_STEER_INCLINATION] =
+      clamp_offset(offsets[GEO_STEER_INCLINATION], -inclination, 180 - inclination);
+  offsets[GEO_STEER_PITCH] = clamp_offset(offsets[GEO_STEER_PITCH], -90, 90);
+
+  const double clearance = fmin(CLEARANCE, distance / barrier(settings, inclination));
+  const double widening =
+      barrier(settings, inclination + offsets[GEO_STEER_INCLINATION]) / barrier(settings, inclination);
+  const double nearest = log(widening) + log(clearance / (distance / barrier(settings, inclination)));
+  offsets[GEO_STEER_DISTANCE] =
+      fmax(fmin(offsets[GEO_STEER_DISTANCE], fmax(log(FARTHEST / distance), 0)), nearest);
+
+  const double fov = geo_camera_fov(settings);
+  const double widest = settings->projection == GEO_PROJECTION_PERSPECTIVE ? 150 : 360;
+  offsets[GEO_STEER_FOV] = clamp_offset(offsets[GEO_STEER_FOV], log(1 / fov), log(widest / fov));
+}
+
+void geo_steering_apply(const GeoSteering *steering, GeoCameraSettings *settings) {
+  gboolean steered = FALSE;
+  for (int axis = 0; axis < GEO_STEER_AXES; axis++)
+    steered |= steering->offsets[axis] != 0;
+  if (!steered || !geo_camera_settings_check(settings, NULL))
+    return;
+  GeoSteering clamped = *steering;
+  clamp_steering(&clamped, settings);
+  const double *offsets = clamped.offsets;
+  settings->azimuth = remainder(settings->azimuth + offsets[GEO_STEER_AZIMUTH], 360);
+  settings->inclination = CLAMP(settings->inclination + offsets[GEO_STEER_INCLINATION], 0, 180);
+  settings->distance *= exp(offsets[GEO_STEER_DISTANCE]);
+  settings->yaw = remainder(settings->yaw + offsets[GEO_STEER_YAW], 360);
+  settings->pitch = remainder(settings->pitch + offsets[GEO_STEER_PITCH], 360);
+  settings->fov = fmin(geo_camera_fov(settings) * exp(offsets[GEO_STEER_FOV]), 360);
+  settings->plane_width *= exp(offsets[GEO_STEER_DISTANCE] + offsets[GEO_STEER_FOV]);
+  settings->plane_width = CLAMP(settings->plane_width, GEO_NARROWEST_PLANE, GEO_WIDEST_PLANE);
+}
+
+static void take_input(Visit *visit, double elapsed, gboolean on_rails) {
+  double *moves = visit->input.moves.offsets;
+  for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+    if ((visit->keys_down | visit->input.keys_pressed) >> i & 1)
+      moves[keys[i].axis] += keys[i].rate * fmin(elapsed, 0.5);
+  if (on_rails) {
+    moves[GEO_STEER_YAW] += moves[GEO_STEER_AZIMUTH];
+    moves[GEO_STEER_PITCH] -= moves[GEO_STEER_INCLINATION];
+    moves[GEO_STEER_FOV] += moves[GEO_STEER_DISTANCE];
+  }
+  for (int axis = 0; axis < GEO_STEER_AXES; axis++)
+    if (on_rails && axis <= GEO_STEER_DISTANCE)
+      visit->wanted.offsets[axis] = visit->shown.offsets[axis] = 0;
+    else
+      visit->wanted.offsets[axis] += moves[axis];
+}
+
+/* By the short way round. It also forgets keys and buttons whose release the window never saw. */
+static void go_home(Visit *visit) {
+  visit->wanted = (GeoSteering){0};
+  visit->shown.offsets[GEO_STEER_AZIMUTH] = remainder(visit->shown.offsets[GEO_STEER_AZIMUTH], 360);
+  visit->shown.offsets[GEO_STEER_YAW] = remainder(visit->shown.offsets[GEO_STEER_YAW], 360);
+  visit->keys_down = 0;
+  visit->dragging_button = 0;
+  visit->returning = TRUE;
+}
+
+GeoSteering geo_navigator_advance(GeoNavigator *navigator, const GeoNavigationSettings *settings,
+                                  double seconds, const GeoCameraSettings *programme, gboolean on_rails) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&navigator->lock);
+  Visit *visit = &navigator->visit;
+  if (!settings->enabled) {
+    *visit = (Visit){0};
+    return visit->shown;
+  }
+  const double elapsed = visit->started ? fabs(seconds - visit->last_seconds) : 0;
+  visit->started = TRUE;
+  visit->last_seconds = seconds;
+  visit->idle_seconds = visit->input.active ? 0 : visit->idle_seconds + elapsed;
+  if (visit->input.active && visit->returning) {
+    visit->wanted = visit->shown;
+    visit->returning = FALSE;
+  }
+  take_input(visit, elapsed, on_rails || programme->observer == GEO_OBSERVER_PATH);
+  clamp_steering(&visit->wanted, programme);
+  if (visit->input.goes_home || (settings->idle_time > 0 && visit->idle_seconds >= settings->idle_time))
+    go_home(visit);
+  visit->input = (Input){0};
+
+  const double kept = exp(-elapsed / (visit->returning ? RETURN_SECONDS : FOLLOW_SECONDS));
+  for (int axis = 0; axis < GEO_STEER_AXES; axis++) {
+    const double gap = (visit->shown.offsets[axis] - visit->wanted.offsets[axis]) * kept;
+    visit->shown.offsets[axis] = visit->wanted.offsets[axis] + (fabs(gap) > 1e-4 ? gap : 0);
+  }
+  return visit->shown;
+}

@@ -1,0 +1,33 @@
+/* What a camera source knows when it makes a frame: one consistent copy of its settings, and their curves. */
+#pragma once
+
+#include "elements/camera/navigator.h"
+#include "elements/camera/timing.h"
+
+/* The settings of every camera source. */
+typedef struct {
+  GeoCameraSettings camera;
+  GeoNavigationSettings navigation;
+  gint end; /* GeoEnd */
+  gint64 first_frame;
+} GeoSourceSettings;
+
+typedef struct {
+  GstObject *source;
+  const GeoParameterTable *parameters;
+  const GeoSourceSettings *settings; /* the start of the subclass's struct */
+  GeoNavigator *navigator;
+  GeoFrameRate rate;
+  gint64 frame;
+} GeoFrameRequest;
+
+/* The rows of GeoSourceSettings followed by those of `own`. They are never freed. */
+GeoParameterTable geo_source_parameters_join(const GeoParameterTable *own);
+
+/* The stream time of one of the frame's instants. */
+double geo_request_seconds(const GeoFrameRequest *request, int instant);
+/* Copies the subclass's whole settings struct, with its control curves followed to a stream time. */
+void geo_request_settings_at(const GeoFrameRequest *request, double seconds, gpointer settings);
+/* Once a frame: see geo_navigator_advance(). */
+GeoSteering geo_request_steering(const GeoFrameRequest *request, const GeoCameraSettings *middle,
+                                 gboolean on_rails);

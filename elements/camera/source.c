@@ -1,0 +1,334 @@
+#include "elements/camera/source.h"
+
+#include "elements/camera/pacer.h"
+#include "elements/common/camera_caps.h"
+#include "elements/common/errors.h"
+#include "kernels/error.h"
+
+#include <string.h>
+
+/* Room for any subclass's settings. */
+typedef struct {
+  GeoSourceSettings shared;
+  double own[32];
+} Settings;
+
+typedef struct {
+  GeoNavigator *navigator;
+
+  /* Under the object lock. Properties go to the draft, and frames see it once a g_object_set() is complete.
+   */
+  Settings draft, settings;
+  GeoFrameRate rate; /* 0/0 before negotiation */
+  gint stereo;       /* of the last frame, or -1 */
+  GeoPacer pacer;
+
+  /* Under the stream lock. */
+  gint64 next_frame;
+  gboolean started, sought;
+} GeoCameraSourcePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GeoCameraSource, geo_camera_source, GST_TYPE_PUSH_SRC)
+
+static GeoCameraSourcePrivate *state_of(gpointer self) {
+  return geo_camera_source_get_instance_private(GEO_CAMERA_SOURCE(self));
+}
+
+static const GeoParameterTable *parameters_of(gpointer self) {
+  return &GEO_CAMERA_SOURCE_GET_CLASS(self)->parameters;
+}
+
+static void geo_camera_source_set_property(GObject *object, guint id, const GValue *value,
+                                           G_GNUC_UNUSED GParamSpec *spec) {
+  GST_OBJECT_LOCK(object);
+  geo_parameter_set(&parameters_of(object)->rows[id - 1], &state_of(object)->draft, value);
+  GST_OBJECT_UNLOCK(object);
+}
+
+static void geo_camera_source_get_property(GObject *object, guint id, GValue *value,
+                                           G_GNUC_UNUSED GParamSpec *spec) {
+  GST_OBJECT_LOCK(object);
+  geo_parameter_get(&parameters_of(object)->rows[id - 1], &state_of(object)->draft, value);
+  GST_OBJECT_UNLOCK(object);
+}
+
+static void geo_camera_source_dispatch_changes(GObject *object, guint count, GParamSpec **specs) {
+  GST_OBJECT_LOCK(object);
+  state_of(object)->settings = state_of(object)->draft;
+  GST_OBJECT_UNLOCK(object);
+  G_OBJECT_CLASS(geo_camera_source_parent_class)->dispatch_properties_changed(object, count, specs);
+}
+
+void geo_camera_source_get_settings(GeoCameraSource *self, gpointer settings) {
+  GST_OBJECT_LOCK(self);
+  memcpy(settings, &state_of(self)->settings, parameters_of(self)->settings_size);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static GeoFrameRate rate_of(gpointer self) {
+  GST_OBJECT_LOCK(self);
+  const GeoFrameRate rate = state_of(self)->rate;
+  GST_OBJECT_UNLOCK(self);
+  return rate;
+}
+
+static GeoFrameRequest make_request(GeoCameraSource *self, gint64 frame, Settings *settings) {
+  geo_camera_source_get_settings(self, settings);
+  return (GeoFrameRequest){GST_OBJECT(self),          parameters_of(self), &settings->shared,
+                           state_of(self)->navigator, rate_of(self),       frame};
+}
+
+static GstCaps *geo_camera_source_get_caps(GstBaseSrc *base, GstCaps *filter) {
+  const GeoCameraSourcePrivate *state = state_of(base);
+  GST_OBJECT_LOCK(base);
+  const gint stereo = state->stereo < 0 ? state->settings.shared.camera.stereo : state->stereo;
+  GST_OBJECT_UNLOCK(base);
+  g_autoptr(GstCaps) caps = geo_camera_caps_new(stereo);
+  return filter ? gst_caps_intersect_full(filter, caps, GST_CAPS_INTERSECT_FIRST) : gst_caps_ref(caps);
+}
+
+static GstCaps *geo_camera_source_fixate(G_GNUC_UNUSED GstBaseSrc *base, GstCaps *caps) {
+  return geo_camera_caps_fixate(caps);
+}
+
+static gboolean geo_camera_source_set_caps(GstBaseSrc *base, GstCaps *caps) {
+  GeoCameraSourcePrivate *state = state_of(base);
+  GeoFrameRate rate;
+  if (!geo_camera_caps_get_rate(caps, &rate))
+    return FALSE;
+  GST_OBJECT_LOCK(base);
+  /* After a change of rate, go on from the same time. */
+  if (state->next_frame > 0 && state->rate.numerator > 0)
+    state->next_frame = geo_frame_at(rate, geo_frame_timestamp(state->rate, state->next_frame) - 1) + 1;
+  state->rate = rate;
+  GST_OBJECT_UNLOCK(base);
+  return TRUE;
+}
+
+static gboolean follow_stereo(GeoCameraSource *self, GeoStereo stereo) {
+  GST_OBJECT_LOCK(self);
+  state_of(self)->stereo = (gint)stereo;
+  GST_OBJECT_UNLOCK(self);
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(GST_BASE_SRC_PAD(self));
+  if (!caps || geo_camera_caps_get_stereo(caps) == stereo)
+    return TRUE;
+  const GeoFrameRate rate = rate_of(self);
+  g_autoptr(GstCaps) wanted = geo_camera_caps_new(stereo);
+  gst_caps_set_simple(wanted, "framerate", GST_TYPE_FRACTION, rate.numerator, rate.denominator, NULL);
+  return gst_base_src_set_caps(GST_BASE_SRC(self), wanted);
+}
+
+static gboolean geo_camera_source_stop(GstBaseSrc *base) {
+  GeoCameraSourcePrivate *state = state_of(base);
+  GST_OBJECT_LOCK(base);
+  state->rate = (GeoFrameRate){0};
+  state->stereo = -1;
+  GST_OBJECT_UNLOCK(base);
+  state->started = FALSE;
+  geo_navigator_reset(state->navigator);
+  return TRUE;
+}
+
+/* The frame after the last one of an uninterrupted run. GEO_ENDLESS if there is none, or no telling yet. */
+static gint64 end_of_run(GeoCameraSource *self) {
+  Settings settings;
+  const GeoFrameRequest request = make_request(self, 0, &settings);
+  const gint64 first = settings.shared.first_frame, limit = GST_BASE_SRC(self)->num_buffers;
+  gint64 count;
+  if (request.rate.denominator == 0 ||
+      !GEO_CAMERA_SOURCE_GET_CLASS(self)->count(self, &request, &count, NULL))
+    return GEO_ENDLESS;
+  return limit >= 0 && first < count - limit ? first + limit : count;
+}
+
+static gboolean geo_camera_source_is_seekable(G_GNUC_UNUSED GstBaseSrc *base) {
+  return TRUE;
+}
+
+/* The frame rate may not be known yet, so the next create() finds the frame. */
+static gboolean geo_camera_source_do_seek(GstBaseSrc *base, GstSegment *segment) {
+  if (segment->rate < 0 && !GST_CLOCK_TIME_IS_VALID(segment->stop)) {
+    segment->stop = segment->position =
+        geo_frame_timestamp(rate_of(base), end_of_run(GEO_CAMERA_SOURCE(base)));
+    if (!GST_CLOCK_TIME_IS_VALID(segment->stop))
+      return FALSE;
+  }
+  segment->time = segment->start;
+  state_of(base)->sought = TRUE;
+  return TRUE;
+}
+
+static gboolean answer_duration(GeoCameraSource *self, GstQuery *query) {
+  GstFormat format;
+  gst_query_parse_duration(query, &format, NULL);
+  const gint64 count = end_of_run(self), time = (gint64)geo_frame_timestamp(rate_of(self), count);
+  if (count == GEO_ENDLESS || (format != GST_FORMAT_TIME && format != GST_FORMAT_DEFAULT))
+    return FALSE;
+  gst_query_set_duration(query, format, format == GST_FORMAT_TIME ? time : count);
+  return TRUE;
+}
+
+static gboolean geo_camera_source_query(GstBaseSrc *base, GstQuery *query) {
+  const GeoFrameRate rate = rate_of(base);
+  const GstQueryType type = GST_QUERY_TYPE(query);
+  if (type == GST_QUERY_CUSTOM &&
+      gst_structure_has_name(gst_query_get_structure(query), GEO_QUERY_RUNS_AHEAD))
+    return !gst_base_src_is_live(base);
+  if (type == GST_QUERY_CONVERT && rate.denominator > 0)
+    return geo_frame_convert(rate, query);
+  if (type == GST_QUERY_DURATION && answer_duration(GEO_CAMERA_SOURCE(base), query))
+    return TRUE;
+  if (type == GST_QUERY_LATENCY && rate.numerator > 0 && gst_base_src_is_live(base)) {
+    gst_query_set_latency(query, TRUE, geo_frame_timestamp(rate, 1), GST_CLOCK_TIME_NONE);
+    return TRUE;
+  }
+  return GST_BASE_SRC_CLASS(geo_camera_source_parent_class)->query(base, query);
+}
+
+static gboolean geo_camera_source_event(GstBaseSrc *base, GstEvent *event) {
+  return geo_navigator_handle(state_of(base)->navigator, event) ||
+         GST_BASE_SRC_CLASS(geo_camera_source_parent_class)->event(base, event);
+}
+
+static gboolean geo_camera_source_unlock(GstBaseSrc *base) {
+  geo_pacer_set_flushing(&state_of(base)->pacer, GST_ELEMENT(base), TRUE);
+  return TRUE;
+}
+
+static gboolean geo_camera_source_unlock_stop(GstBaseSrc *base) {
+  geo_pacer_set_flushing(&state_of(base)->pacer, GST_ELEMENT(base), FALSE);
+  return TRUE;
+}
+
+GstFlowReturn geo_camera_source_wait(GeoCameraSource *self, gint64 *frame, gboolean drop_late) {
+  return geo_pacer_wait(&state_of(self)->pacer, GST_BASE_SRC(self), rate_of(self), frame, drop_late);
+}
+
+/* GstBaseSrc sends the first segment after the first create(), so that can still move its start. */
+static gboolean open_segment(GeoCameraSource *self, const GeoFrameRequest *request, GError **error) {
+  GstSegment *segment = &GST_BASE_SRC(self)->segment;
+  const gint64 first = request->settings->first_frame;
+  const GstClockTime start = geo_frame_timestamp(request->rate, first);
+  if (first < 0 || !GST_CLOCK_TIME_IS_VALID(start))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "There is no first-frame=%" G_GINT64_FORMAT " at framerate=%d/%d", first,
+                    request->rate.numerator, request->rate.denominator);
+  const gboolean live = gst_base_src_is_live(GST_BASE_SRC(self));
+  const GstClockTime now = gst_element_get_current_running_time(GST_ELEMENT(self));
+  GST_OBJECT_LOCK(self);
+  if (segment->rate > 0 && segment->start < start && start <= segment->stop)
+    segment->start = segment->time = segment->position = start;
+  if (live && GST_CLOCK_TIME_IS_VALID(now))
+    segment->base = now;
+  GST_OBJECT_UNLOCK(self);
+  return TRUE;
+}
+
+/* Leaves the frame to make in next_frame. */
+static GstFlowReturn choose_frame(GeoCameraSource *self) {
+  const GeoCameraSourceClass *class = GEO_CAMERA_SOURCE_GET_CLASS(self);
+  GeoCameraSourcePrivate *state = state_of(self);
+  const GstSegment *segment = &GST_BASE_SRC(self)->segment;
+  Settings settings;
+  GeoFrameRequest request = make_request(self, state->next_frame, &settings);
+  GError *error = NULL;
+  if (!state->started && !open_segment(self, &request, &error))
+    return geo_element_fail(self, error);
+  if (state->sought) {
+    gint64 count = GEO_ENDLESS;
+    if (segment->rate < 0 && !class->count(self, &request, &count, &error))
+      return geo_element_fail(self, error);
+    request.frame = state->next_frame = geo_segment_first_frame(segment, request.rate, count);
+  }
+  state->started = TRUE;
+  state->sought = FALSE;
+  const GstFlowReturn flow =
+      class->prepare ? class->prepare(self, &request, &state->next_frame) : GST_FLOW_OK;
+  if (flow != GST_FLOW_OK)
+    return flow;
+  return geo_segment_has_frame(segment, request.rate, GEO_ENDLESS, state->next_frame) ? GST_FLOW_OK
+                                                                                      : GST_FLOW_EOS;
+}
+
+static GstFlowReturn geo_camera_source_create(GstPushSrc *source, GstBuffer **buffer) {
+  GeoCameraSource *self = GEO_CAMERA_SOURCE(source);
+  const GeoCameraSourceClass *class = GEO_CAMERA_SOURCE_GET_CLASS(self);
+  GeoCameraSourcePrivate *state = state_of(self);
+  const gboolean is_first = !state->started;
+  const GstFlowReturn flow = choose_frame(self);
+  if (flow != GST_FLOW_OK)
+    return flow;
+  gst_object_sync_values(GST_OBJECT(self), geo_frame_timestamp(rate_of(self), state->next_frame));
+
+  Settings settings;
+  const GeoFrameRequest request = make_request(self, state->next_frame, &settings);
+  GError *error = NULL;
+  gint64 count;
+  if (!geo_settings_check(request.parameters, &settings, &error) ||
+      !class->count(self, &request, &count, &error))
+    return geo_element_fail(self, error);
+  if (request.frame >= count) {
+    if (is_first && settings.shared.first_frame > 0)
+      GST_ELEMENT_WARNING(self, RESOURCE, SETTINGS,
+                          ("first-frame is past the end: there are %" G_GINT64_FORMAT " frames", count),
+                          (NULL));
+    return GST_FLOW_EOS;
+  }
+  GeoCamera camera;
+  if (!class->make(self, &request, &camera, &error))
+    return geo_element_fail(self, error);
+  if (!follow_stereo(self, camera.stereo))
+    return GST_FLOW_NOT_NEGOTIATED;
+  *buffer = geo_camera_buffer_new(&camera, request.rate, request.frame);
+  state->next_frame += GST_BASE_SRC(self)->segment.rate > 0 ? 1 : -1;
+  return GST_FLOW_OK;
+}
+
+/* The subclass's table is not at hand before this. */
+static void geo_camera_source_constructed(GObject *object) {
+  geo_settings_init(parameters_of(object), &state_of(object)->draft);
+  state_of(object)->settings = state_of(object)->draft;
+  G_OBJECT_CLASS(geo_camera_source_parent_class)->constructed(object);
+}
+
+static void geo_camera_source_finalize(GObject *object) {
+  geo_navigator_free(state_of(object)->navigator);
+  G_OBJECT_CLASS(geo_camera_source_parent_class)->finalize(object);
+}
+
+static void geo_camera_source_init(GeoCameraSource *self) {
+  state_of(self)->navigator = geo_navigator_new();
+  state_of(self)->stereo = -1;
+  gst_base_src_set_format(GST_BASE_SRC(self), GST_FORMAT_TIME);
+}
+
+void geo_camera_source_class_install(GeoCameraSourceClass *class, const GeoParameterTable *own) {
+  static GstStaticPadTemplate source =
+      GST_STATIC_PAD_TEMPLATE("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS(GEO_CAMERA_CAPS));
+  g_assert(own->settings_size <= sizeof(Settings));
+  gst_element_class_add_static_pad_template(GST_ELEMENT_CLASS(class), &source);
+  class->parameters = geo_source_parameters_join(own);
+  G_OBJECT_CLASS(class)->set_property = geo_camera_source_set_property;
+  G_OBJECT_CLASS(class)->get_property = geo_camera_source_get_property;
+  geo_parameters_install(&class->parameters, G_OBJECT_CLASS(class), 1);
+}
+
+static void geo_camera_source_class_init(GeoCameraSourceClass *class) {
+  GObjectClass *object_class = G_OBJECT_CLASS(class);
+  object_class->constructed = geo_camera_source_constructed;
+  object_class->dispatch_properties_changed = geo_camera_source_dispatch_changes;
+  object_class->finalize = geo_camera_source_finalize;
+
+  GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS(class);
+  base_class->get_caps = geo_camera_source_get_caps;
+  base_class->fixate = geo_camera_source_fixate;
+  base_class->set_caps = geo_camera_source_set_caps;
+  base_class->stop = geo_camera_source_stop;
+  base_class->is_seekable = geo_camera_source_is_seekable;
+  base_class->do_seek = geo_camera_source_do_seek;
+  base_class->query = geo_camera_source_query;
+  base_class->event = geo_camera_source_event;
+  base_class->unlock = geo_camera_source_unlock;
+  base_class->unlock_stop = geo_camera_source_unlock_stop;
+  GST_PUSH_SRC_CLASS(class)->create = geo_camera_source_create;
+}
