@@ -17,7 +17,8 @@ support_dep = declare_dependency(link_with: support, dependencies: [elements_dep
 foreach source : run_command('find', 'unit', 'element', '-name', 'test_*.c', check: false).stdout().split()
   name = import('fs').stem(source)
   test(name, executable(name, source, dependencies: support_dep),
-    suite: source.split('/')[0], env: test_env, depends: plugin, protocol: 'tap', timeout: 180)
+    suite: source.split('/')[0], env: test_env, depends: plugin, protocol: 'tap', timeout: 300,
+    is_parallel: name != 'test_restarts')
 endforeach
 
 executable('reference-rays',

@@ -1,0 +1,67 @@
+"""gst-inspect-1.0 teaches every property, and impossible settings are refused by name."""
+
+import re
+
+import launch
+import pytest
+from launch import traced
+
+SMALL = "video/x-raw,width=16,height=8"
+INHERITED = {"name", "parent", "qos", "blocksize", "num-buffers", "typefind", "do-timestamp", "automatic-eos"}
+
+
+def properties(name):
+    """Each property's sentence and type, for those that the element itself adds."""
+    listing = launch.execute(["gst-inspect-1.0", name]).stdout.split("Element Properties:")[1]
+    found = re.findall(r"^  ([a-z][\w-]*) *: (.*)\n +flags: .*\n +(\w+)", listing, re.MULTILINE)
+    return {name: (sentence, kind) for name, sentence, kind in found if name not in INHERITED}
+
+
+@pytest.mark.parametrize("name", ["geodesiccamsrc", "geodesiccamparse", "geodesictrace"])
+def test_every_property_has_a_sentence_and_every_number_a_unit_and_range(name):
+    described = properties(name)
+    assert len(described) > 15
+    for property, (sentence, kind) in described.items():
+        assert len(sentence.split()) >= 2, property
+        if kind in ("Double", "Float", "Integer", "Integer64", "Unsigned"):
+            assert re.search(r"Unit: \S.*\. Valid range: \S+ to \S+$", sentence), property
+
+
+@pytest.mark.parametrize("name", ["geodesiccamsrc", "geodesictrace"])
+def test_every_number_is_refused_outside_its_stated_range(name):
+    for property, (sentence, kind) in properties(name).items():
+        if limits := re.search(r"Valid range: (\S+) to (\S+)$", sentence):
+            low = float(limits[1])
+            setting = {property: low - 1 - abs(low) if kind == "Double" else int(low) - 1}
+            camera, tracer = (setting, {}) if name == "geodesiccamsrc" else ({}, setting)
+            assert property in launch.error_of(*traced(camera, {"backend": "cpu", "sky": "grid"} | tracer), SMALL)
+
+
+@pytest.mark.parametrize(
+    ("camera", "tracer", "names"),
+    [
+        ({"spin": 1.5}, {}, "spin"),
+        ({"spin": 1.0001}, {}, "spin"),
+        ({"spin": "nan"}, {}, "spin"),
+        ({"spin": 0.8, "charge": 0.7}, {}, "spin charge"),
+        ({"observer": "static", "distance": 1.9, "inclination": 90}, {}, "observer distance"),
+        ({"observer": "zamo", "distance": 1.2}, {}, "observer distance"),
+        ({"observer": "freefall", "distance": 0.2}, {}, "distance"),
+        ({"distance": "inf"}, {}, "distance"),
+        ({"fov": 180}, {}, "fov projection"),
+        ({}, {"disk-inner": 12, "disk-outer": 10}, "disk-inner disk-outer"),
+        ({"spin": -0.9}, {"disk-outer": 8}, "disk-outer"),
+        ({"spin": 0}, {"disk-inner": 2.5}, "disk-inner"),
+        ({}, {"samples": 5}, "samples"),
+        ({}, {"exposure": "nan"}, "exposure"),
+    ],
+    ids=str,
+)
+def test_impossible_settings_are_refused_by_name(camera, tracer, names):
+    message = launch.error_of(*traced(camera, {"sky": "grid"} | tracer), SMALL)
+    assert all(name in message for name in names.split()), message
+
+
+@pytest.mark.usefixtures("cuda")
+def test_missing_gpu_number_is_refused_by_name():
+    assert "cuda-device-id" in launch.error_of(*traced({}, {"backend": "cuda", "cuda-device-id": 99}), SMALL)
