@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Sourced by scripts that run the plugin from this checkout. $GEODESIC_BUILD names the build folder.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$(realpath -m "${GEODESIC_BUILD:-$root/build}")
+
+# install_packages PURPOSE...: installs what debian-packages lists for those purposes and this system lacks.
+install_packages() {
+  local purpose package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get, so nothing is installed. doc/install.md lists what is needed." >&2
+    return
+  fi
+  while read -r purpose package; do
+    [[ -n $purpose && " $* " == *" $purpose "* ]] || continue
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$package")
+  done <"$root/pipelines/debian-packages"
+  ((${#missing[@]})) || return 0
+
+  echo "Installing with apt-get: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "There is no sudo. Install them as root, then run this again." >&2; return 1; }
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${missing[@]}"
+}
+
+# A new build folder gets CUDA only for the GPUs in this machine: compiling for every family takes minutes.
+configure_build() {
+  local families
+  [[ -e $build/build.ninja ]] && return
+  if families=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) && [[ $families == [0-9]* ]]; then
+    meson setup "$build" "$root" "-Dcuda-architectures=$(tr -d . <<<"$families" | sort -u | paste -sd,)"
+    grep -q 'HAVE_CUDA 1' "$build/config.h" ||
+      echo "There is a GPU but no CUDA toolkit, so the CPU will render. doc/install.md says how to add it." >&2
+  else
+    meson setup "$build" "$root" -Dcuda=disabled
+  fi
+}
+
+# Installs, builds, and lets gst-launch-1.0 find the plugin and its presets.
+prepare_plugin() {
+  install_packages build run
+  configure_build
+  ninja -C "$build" plugin/libgstgeodesic.so
+  export GST_PLUGIN_PATH=$build/plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
+  export GST_PRESET_PATH=$root/plugin${GST_PRESET_PATH:+:$GST_PRESET_PATH}
+}
