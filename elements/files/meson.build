@@ -1,5 +1,9 @@
 element_sources += files(
   'bright_stars.c',
+  'exr_writer.c',
+  'fits_writer.c',
+  'map_encoder.c',
+  'map_frame.c',
   'primaries.c',
   'sky_exr.c',
   'sky_image.c',

@@ -1,14 +1,12 @@
 /* OpenEXR has two C interfaces. The RGBA one reads every compression and luminance/chroma files, but only as
  * halves. The core one keeps floats whole, but in 3.1 lacks DWA and misreads B44, both made for halves. */
+#include "elements/files/exr_common.h"
 #include "elements/files/primaries.h"
 #include "elements/files/sky_decoders.h"
 
 #include <ImfCRgbaFile.h>
 #include <math.h>
-#include <openexr.h>
 #include <string.h>
-
-#define LARGEST_HALF 65504.0f
 
 typedef struct {
   exr_context_t context;
@@ -16,10 +14,6 @@ typedef struct {
   exr_storage_t storage;
   gboolean is_grey, needs_floats;
 } Reader;
-
-/* The library would print each error, as well as returning it. */
-static void stay_silent(G_GNUC_UNUSED exr_const_context_t context, G_GNUC_UNUSED exr_result_t code,
-                        G_GNUC_UNUSED const char *message) {}
 
 static gboolean fail_damaged(const char *cause, GError **error) {
   return GEO_FAIL(error, GEO_ERROR_FORMAT, "the OpenEXR file is truncated or damaged (%s)", cause);
@@ -45,7 +39,7 @@ static const exr_attr_chlist_entry_t *find_channel(const exr_attr_chlist_t *chan
 
 static gboolean read_header(Reader *reader, const char *path, GError **error) {
   exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
-  options.error_handler_fn = stay_silent;
+  options.error_handler_fn = geo_exr_stay_silent;
   const exr_attr_chlist_t *channels = NULL;
   exr_compression_t compression = EXR_COMPRESSION_NONE;
   exr_result_t result = exr_start_read(&reader->context, path, &options);
@@ -143,7 +137,7 @@ static gboolean convert_to_light(const Reader *reader, GeoSkyImage *image, GErro
     if (!(*value > 0))
       *value = 0;
     else if (isinf(*value))
-      *value = LARGEST_HALF;
+      *value = GEO_LARGEST_HALF;
   exr_attr_chromaticities_t primaries;
   if (exr_attr_get_chromaticities(reader->context, 0, "chromaticities", &primaries) != EXR_ERR_SUCCESS ||
       geo_convert_to_bt709(image, &primaries))

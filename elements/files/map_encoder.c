@@ -1,0 +1,101 @@
+#include "elements/files/map_encoder.h"
+
+#include "elements/common/errors.h"
+#include "kernels/error.h"
+
+G_DEFINE_ABSTRACT_TYPE(GeoMapEncoder, geo_map_encoder, GST_TYPE_BASE_TRANSFORM)
+
+/* Size and rate pass both ways, so they may be asked for on either side of the encoder. */
+static GstCaps *geo_map_encoder_transform_caps(GstBaseTransform *transform, GstPadDirection direction,
+                                               GstCaps *caps, GstCaps *filter) {
+  static const char *const shared_fields[] = {"width", "height", "framerate", "pixel-aspect-ratio"};
+  g_autoptr(GstCaps) other_side =
+      gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? transform->srcpad : transform->sinkpad);
+  g_autoptr(GstCaps) result = gst_caps_new_empty();
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    GstStructure *structure = gst_structure_copy(gst_caps_get_structure(other_side, 0));
+    for (gsize field = 0; field < G_N_ELEMENTS(shared_fields); field++) {
+      const GValue *value = gst_structure_get_value(gst_caps_get_structure(caps, i), shared_fields[field]);
+      if (value)
+        gst_structure_set_value(structure, shared_fields[field], value);
+    }
+    result = gst_caps_merge_structure(result, structure);
+  }
+  return filter ? gst_caps_intersect_full(filter, result, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer(&result);
+}
+
+static gboolean describe_frame(GeoMapEncoder *self, GstBuffer *map, GeoMapFrame *frame, GError **error) {
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+  const GstStructure *format = gst_caps_get_structure(caps, 0);
+  *frame = (GeoMapFrame){.pixel_aspect = {1, 1}};
+  gst_structure_get_int(format, "width", &frame->width);
+  gst_structure_get_int(format, "height", &frame->height);
+  gst_structure_get_fraction(format, "framerate", &frame->frame_rate[0], &frame->frame_rate[1]);
+  gst_structure_get_fraction(format, "pixel-aspect-ratio", &frame->pixel_aspect[0], &frame->pixel_aspect[1]);
+  if (!geo_map_read_recipe(map, &frame->recipe))
+    return GEO_FAIL(
+        error, GEO_ERROR_FORMAT,
+        "The map does not carry its settings: it must come from geodesictrace in the same process");
+
+  const guint planes = __builtin_popcount(frame->recipe.planes);
+  gsize size = 0;
+  if (frame->recipe.planes >> GEO_MAP_ENCODER_GET_CLASS(self)->plane_count ||
+      !g_size_checked_mul(&size, (gsize)frame->width * sizeof(float) * planes, frame->height) ||
+      size != gst_buffer_get_size(map))
+    return GEO_FAIL(error, GEO_ERROR_FORMAT,
+                    "The map's %" G_GSIZE_FORMAT
+                    " bytes are not the %u planes of %dx%d pixels that it claims",
+                    gst_buffer_get_size(map), planes, frame->width, frame->height);
+  return TRUE;
+}
+
+static GBytes *encode(GeoMapEncoder *self, GstBuffer *map, GError **error) {
+  GeoMapFrame frame;
+  GstMapInfo memory;
+  if (!describe_frame(self, map, &frame, error))
+    return NULL;
+  if (!gst_buffer_map(map, &memory, GST_MAP_READ)) {
+    g_set_error(error, GEO_ERROR, GEO_ERROR_MEMORY, "The map's memory cannot be read");
+    return NULL;
+  }
+  frame.pixels = (const float *)memory.data;
+  GBytes *file = GEO_MAP_ENCODER_GET_CLASS(self)->encode(self, &frame, error);
+  gst_buffer_unmap(map, &memory);
+  return file;
+}
+
+/* A file's size is known only once it is written, so the work is done here. */
+static GstFlowReturn geo_map_encoder_prepare_output_buffer(GstBaseTransform *transform, GstBuffer *map,
+                                                           GstBuffer **output) {
+  GError *error = NULL;
+  g_autoptr(GBytes) file = encode(GEO_MAP_ENCODER(transform), map, &error);
+  if (!file)
+    return geo_element_fail(transform, error);
+  *output = gst_buffer_new_wrapped_bytes(file);
+  gst_buffer_copy_into(*output, map, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  return GST_FLOW_OK;
+}
+
+/* Without this method the base class would pass maps through. */
+static GstFlowReturn geo_map_encoder_transform(G_GNUC_UNUSED GstBaseTransform *transform,
+                                               G_GNUC_UNUSED GstBuffer *map, G_GNUC_UNUSED GstBuffer *file) {
+  return GST_FLOW_OK;
+}
+
+void geo_map_encoder_class_add_pads(GeoMapEncoderClass *klass, const char *map_caps, const char *file_type) {
+  g_autoptr(GstCaps) maps = gst_caps_from_string(map_caps), files = gst_caps_new_empty_simple(file_type);
+  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
+  gst_element_class_add_pad_template(element_class,
+                                     gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, maps));
+  gst_element_class_add_pad_template(element_class,
+                                     gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, files));
+}
+
+static void geo_map_encoder_class_init(GeoMapEncoderClass *klass) {
+  klass->parent.transform_caps = geo_map_encoder_transform_caps;
+  klass->parent.prepare_output_buffer = geo_map_encoder_prepare_output_buffer;
+  klass->parent.transform = geo_map_encoder_transform;
+}
+
+static void geo_map_encoder_init(G_GNUC_UNUSED GeoMapEncoder *self) {}

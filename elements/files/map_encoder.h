@@ -1,0 +1,17 @@
+/* The base class of the elements that turn each map into a whole file. */
+#pragma once
+
+#include "elements/files/map_frame.h"
+
+#include <gst/base/gstbasetransform.h>
+
+#define GEO_TYPE_MAP_ENCODER (geo_map_encoder_get_type())
+G_DECLARE_DERIVABLE_TYPE(GeoMapEncoder, geo_map_encoder, GEO, MAP_ENCODER, GstBaseTransform)
+
+struct _GeoMapEncoderClass {
+  GstBaseTransformClass parent;
+  guint plane_count; /* the most that a map holds */
+  GBytes *(*encode)(GeoMapEncoder *self, const GeoMapFrame *frame, GError **error);
+};
+
+void geo_map_encoder_class_add_pads(GeoMapEncoderClass *klass, const char *map_caps, const char *file_type);
