@@ -13,6 +13,7 @@ typedef struct {
 
 void geo_cells_init(GeoCells *cells);
 void geo_cells_clear(GeoCells *cells);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GeoCells, geo_cells_clear)
 
 /* FALSE if a quote is still open at the end, where the last cell then ends. */
 gboolean geo_cells_split(GeoCells *cells, const char *record, char separator);

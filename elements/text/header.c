@@ -7,9 +7,9 @@
 
 #define MAX_NAMES 4096
 
-gboolean geo_blame_cell(GError **error, guint64 line_number, guint cell, const char *name) {
-  g_prefix_error(error, "line %" G_GUINT64_FORMAT ", column %u%s%s%s: ", line_number, cell + 1,
-                 name ? " (" : "", name ? name : "", name ? ")" : "");
+gboolean geo_blame_cell(GError **error, guint64 line_number, guint64 cell, const char *name) {
+  g_prefix_error(error, "line %" G_GUINT64_FORMAT ", column %" G_GUINT64_FORMAT "%s%s%s: ", line_number,
+                 cell + 1, name ? " (" : "", name ? name : "", name ? ")" : "");
   return FALSE;
 }
 

@@ -33,4 +33,4 @@ gboolean geo_header_check(const GeoHeader *header, const GeoColumnSet *set, gboo
 gboolean geo_header_take_units(GeoHeader *header, const GeoColumnSet *set, const GeoCells *cells);
 
 /* Puts the place before the error's message. `name` may be NULL. Returns FALSE. */
-gboolean geo_blame_cell(GError **error, guint64 line_number, guint cell, const char *name);
+gboolean geo_blame_cell(GError **error, guint64 line_number, guint64 cell, const char *name);

@@ -39,6 +39,10 @@ void geo_text_stream_free(GeoTextStream *stream) {
   g_free(stream);
 }
 
+gboolean geo_text_stream_is_wide(const GeoTextStream *stream) {
+  return stream->converter != NULL;
+}
+
 /* By the byte-order mark, or else by the zeros around a first character in ASCII. */
 static void choose_encoding(GeoTextStream *stream) {
   guint8 first[4] = {1, 1, 1, 1};

@@ -14,6 +14,8 @@ GeoTextStream *geo_text_stream_new(gboolean detect_encoding);
 void geo_text_stream_free(GeoTextStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GeoTextStream, geo_text_stream_free)
 
+gboolean geo_text_stream_is_wide(const GeoTextStream *stream);
+
 void geo_text_stream_feed(GeoTextStream *stream, const void *bytes, gsize size);
 /* Ends a last line that has no line end. More bytes may still follow. */
 void geo_text_stream_end_line(GeoTextStream *stream);

@@ -61,7 +61,10 @@ const char *geo_table_text(const GeoTable *table, guint column) {
 }
 
 gboolean geo_table_blame(const GeoTable *table, guint column, GError **error) {
-  return geo_blame_cell(error, table->line_number, table->header->places[column].cell + table->index_cells,
+  const gint cell = table->header->places[column].cell;
+  if (cell < 0)
+    return geo_blame_cell(error, table->line_number, 0, NULL);
+  return geo_blame_cell(error, table->line_number, cell + table->index_cells,
                         table->set->columns[column].name);
 }
 

@@ -1,0 +1,11 @@
+/* The .chan files of Nuke and Blender: frame, position, three angles, and perhaps a vertical field of view.
+ */
+#pragma once
+
+#include "elements/keyframes/key.h"
+#include "elements/keyframes/settings.h"
+
+gboolean geo_chan_recognise(const char *line);
+/* The settings' frame rate must be positive. Blank lines and comments give nothing to `take`. */
+gboolean geo_chan_read_key(const GeoChanSettings *settings, const char *line, guint64 line_number,
+                           GeoKeyFunc take, gpointer data, GError **error);

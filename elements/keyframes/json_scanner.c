@@ -1,0 +1,161 @@
+#include "elements/keyframes/json_scanner.h"
+
+#include "elements/text/header.h"
+#include "kernels/error.h"
+
+#include <string.h>
+
+#define LIST_NAME "\"keyframes\""
+
+typedef enum { PLAIN, IN_STRING, AFTER_BACKSLASH, AFTER_SLASH, IN_COMMENT } Lexis;
+
+struct GeoJsonScanner {
+  GeoJsonObjectFunc take;
+  gpointer data;
+  GeoTextPlace place, string_place;
+  gsize string_offset;
+  Lexis lexis;
+  guint depth; /* within `object` */
+  gboolean in_list, in_wrapper, spans_lines;
+  GeoJsonObject object, set_aside; /* the wrapper is set aside while its list is read */
+};
+
+static GeoJsonObject new_object(void) {
+  return (GeoJsonObject){g_string_new(NULL), g_array_new(FALSE, FALSE, sizeof(GeoJsonMember))};
+}
+
+static void clear_object(GeoJsonObject *object) {
+  g_string_free(object->text, TRUE);
+  g_array_unref(object->members);
+}
+
+GeoJsonScanner *geo_json_scanner_new(guint64 first_line, GeoJsonObjectFunc take, gpointer data) {
+  GeoJsonScanner *scanner = g_new(GeoJsonScanner, 1);
+  *scanner = (GeoJsonScanner){take, data, {first_line, 0}, .object = new_object(), .set_aside = new_object()};
+  return scanner;
+}
+
+void geo_json_scanner_free(GeoJsonScanner *scanner) {
+  clear_object(&scanner->object);
+  clear_object(&scanner->set_aside);
+  g_free(scanner);
+}
+
+gboolean geo_json_scanner_spans_lines(const GeoJsonScanner *scanner) {
+  return scanner->spans_lines;
+}
+
+static gboolean refuse(GeoTextPlace place, const char *cause, GError **error) {
+  g_set_error_literal(error, GEO_ERROR, GEO_ERROR_FORMAT, cause);
+  return geo_blame_cell(error, place.line, MAX(place.column, 1) - 1, NULL);
+}
+
+static void swap_objects(GeoJsonScanner *scanner) {
+  const GeoJsonObject object = scanner->object;
+  scanner->object = scanner->set_aside;
+  scanner->set_aside = object;
+  scanner->in_list = scanner->in_wrapper = !scanner->in_wrapper;
+  scanner->depth = !scanner->in_wrapper;
+}
+
+static gboolean scan_between_objects(GeoJsonScanner *scanner, char character, GError **error) {
+  GeoJsonObject *object = &scanner->object;
+  if (character == '{') {
+    g_string_assign(object->text, "{");
+    g_array_set_size(object->members, 0);
+    object->place = scanner->place;
+    object->is_wrapper = FALSE;
+    scanner->depth = 1;
+  } else if (character == ']' && scanner->in_wrapper) {
+    swap_objects(scanner);
+    g_string_append_c(object->text, ']');
+  } else if (character == (scanner->in_list ? ']' : '[')) {
+    scanner->in_list = !scanner->in_list;
+  } else if (character != ',' && !g_ascii_isspace(character)) {
+    return refuse(scanner->place, "expected a keyframe, such as {\"time\": 0, \"distance\": 30}", error);
+  }
+  return TRUE;
+}
+
+static gboolean opens_list(const GeoJsonScanner *scanner) {
+  const char *name = scanner->object.text->str + scanner->string_offset;
+  return scanner->depth == 1 && !scanner->in_list && !scanner->object.is_wrapper &&
+         scanner->object.members->len > 0 && g_ascii_strncasecmp(name, LIST_NAME, strlen(LIST_NAME)) == 0;
+}
+
+/* The character is already in the object's text. */
+static gboolean scan_punctuation(GeoJsonScanner *scanner, char character, GError **error) {
+  GeoJsonObject *object = &scanner->object;
+  if (character == '"') {
+    scanner->lexis = IN_STRING;
+    scanner->string_place = scanner->place;
+    scanner->string_offset = object->text->len - 1;
+  } else if (character == '\'') {
+    return refuse(scanner->place, "JSON needs double quotes", error);
+  } else if (character == ':' && scanner->depth == 1) {
+    const GeoJsonMember member = {scanner->string_place, object->text->len};
+    g_array_append_val(object->members, member);
+  } else if (character == '[' && opens_list(scanner)) {
+    object->is_wrapper = TRUE;
+    swap_objects(scanner);
+  } else if (character == '{' || character == '[') {
+    if (++scanner->depth > GEO_JSON_MAX_DEPTH)
+      return refuse(scanner->place, "nesting is deeper than the limit of " G_STRINGIFY(GEO_JSON_MAX_DEPTH),
+                    error);
+  } else if ((character == '}' || character == ']') && --scanner->depth == 0) {
+    scanner->string_offset = 0;
+    return scanner->take(object, scanner->data, error);
+  }
+  return TRUE;
+}
+
+static gboolean scan(GeoJsonScanner *scanner, char character, GError **error) {
+  if (scanner->lexis == AFTER_SLASH && character != '/')
+    return refuse(scanner->place, "a comment starts with // and runs to the end of the line", error);
+  if (scanner->lexis == AFTER_SLASH || scanner->lexis == IN_COMMENT)
+    scanner->lexis = character == '\n' ? PLAIN : IN_COMMENT;
+  else if (scanner->lexis == PLAIN && (character == '/' || character == '#'))
+    scanner->lexis = character == '/' ? AFTER_SLASH : IN_COMMENT;
+  if (scanner->lexis == AFTER_SLASH || scanner->lexis == IN_COMMENT)
+    return TRUE;
+  if (scanner->depth == 0)
+    return scan_between_objects(scanner, character, error);
+
+  if (character == '\0')
+    return refuse(scanner->place, "a zero byte is not text", error);
+  if (g_string_append_c(scanner->object.text, character)->len > GEO_JSON_MAX_OBJECT)
+    return refuse(
+        scanner->object.place,
+        "the object is longer than the limit of " G_STRINGIFY(GEO_JSON_MAX_OBJECT) " bytes for a keyframe",
+        error);
+  if (scanner->lexis == PLAIN)
+    return scan_punctuation(scanner, character, error);
+  if (character == '\n')
+    return refuse(scanner->string_place, "the quote is never closed", error);
+  if (scanner->lexis == AFTER_BACKSLASH)
+    scanner->lexis = IN_STRING;
+  else if (character == '\\' || character == '"')
+    scanner->lexis = character == '"' ? PLAIN : AFTER_BACKSLASH;
+  return TRUE;
+}
+
+gboolean geo_json_scanner_feed(GeoJsonScanner *scanner, const char *text, gsize size, GError **error) {
+  for (gsize i = 0; i < size; i++) {
+    scanner->place.column += (text[i] & 0xc0) != 0x80;
+    if (!scan(scanner, text[i], error))
+      return FALSE;
+    if (text[i] == '\n') {
+      scanner->place = (GeoTextPlace){scanner->place.line + 1, 0};
+      scanner->spans_lines |= scanner->depth > 0 || scanner->in_list;
+    }
+  }
+  return TRUE;
+}
+
+gboolean geo_json_scanner_finish(GeoJsonScanner *scanner, GError **error) {
+  if (scanner->depth > 0)
+    return refuse(scanner->object.place, "the object is never closed", error);
+  if (scanner->in_list)
+    return refuse(scanner->place, "the text ends before the array of keyframes does", error);
+  return TRUE;
+}

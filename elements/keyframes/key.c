@@ -1,0 +1,120 @@
+#include "elements/keyframes/key.h"
+
+#include "elements/camera/settings.h"
+#include "elements/text/stream.h"
+#include "elements/trace/settings.h"
+#include "kernels/error.h"
+
+#include <string.h>
+
+#define FAR GEO_CAMERA_MAX_DISTANCE
+
+static const GeoParameter own_parameters[GEO_KEY_CAMERA] = {
+    {"time", .unit = "seconds", .minimum = -9e9, .maximum = 9e9},
+    {"x", .unit = "M", .minimum = -FAR, .maximum = FAR},
+    {"y", .unit = "M", .minimum = -FAR, .maximum = FAR},
+    {"z", .unit = "M", .minimum = -FAR, .maximum = FAR},
+};
+
+static const GeoUnit *spellings_of(const char *unit) {
+  static const GeoUnit seconds[] = {{"s", 1}, {"sec", 1}, {"seconds", 1}, {"ms", 1e-3}, {NULL}};
+  static const GeoUnit masses[] = {{"m", 1}, {NULL}}, stops[] = {{"stops", 1}, {"ev", 1}, {NULL}};
+  static const GeoUnit kelvin[] = {{"k", 1}, {"kelvin", 1}, {NULL}}, light[] = {{"c", 1}, {NULL}};
+  static const struct {
+    const char *unit;
+    const GeoUnit *spellings;
+  } known[] = {{"seconds", seconds}, {"degrees", geo_angle_units}, {"M", masses},
+               {"stops", stops},     {"kelvin", kelvin},           {"c", light}};
+  for (guint i = 0; i < G_N_ELEMENTS(known); i++)
+    if (g_strcmp0(unit, known[i].unit) == 0)
+      return known[i].spellings;
+  return NULL;
+}
+
+static guint camera_column(const char *name) {
+  return GEO_KEY_CAMERA +
+         (guint)(geo_parameters_find(&geo_camera_parameters, name) - geo_camera_parameters.rows);
+}
+
+static void list_columns(GeoKeyColumns *all) {
+  g_assert(GEO_KEY_CAMERA + geo_camera_parameters.count + GEO_CAMERA_MAX_OVERRIDES <= GEO_KEY_MAX_COLUMNS);
+  guint count = 0;
+  for (guint i = 0; i < GEO_KEY_CAMERA; i++)
+    all->parameters[count++] = &own_parameters[i];
+  for (guint i = 0; i < geo_camera_parameters.count; i++)
+    all->parameters[count++] = &geo_camera_parameters.rows[i];
+  all->first_of_tracer = count;
+  for (guint i = 0; i < geo_trace_parameters.count; i++) {
+    const GeoParameter *row = &geo_trace_parameters.rows[i];
+    if (row->type == GEO_PARAMETER_NUMBER && !row->set_up_only) {
+      g_assert(count - all->first_of_tracer < GEO_CAMERA_MAX_OVERRIDES);
+      all->parameters[count++] = row;
+    }
+  }
+  for (guint i = 0; i < count; i++)
+    all->columns[i] = (GeoColumn){all->parameters[i]->name, NULL, spellings_of(all->parameters[i]->unit)};
+  geo_column_set_init(&all->set, all->columns, count);
+
+  all->spin = camera_column("spin");
+  all->spherical[0] = camera_column("distance");
+  all->spherical[1] = camera_column("inclination");
+  all->spherical[2] = camera_column("azimuth");
+  all->coordinates = camera_column("coordinates");
+  all->angles[0] = camera_column("yaw");
+  all->angles[1] = camera_column("pitch");
+  all->angles[2] = camera_column("roll");
+
+  all->fov = camera_column("fov");
+  all->time_scale = camera_column("time-scale");
+}
+
+const GeoKeyColumns *geo_key_columns(void) {
+  static GeoKeyColumns all;
+  static gsize listed;
+  if (g_once_init_enter(&listed)) {
+    list_columns(&all);
+    g_once_init_leave(&listed, TRUE);
+  }
+  return &all;
+}
+
+void geo_key_init(GeoKey *key, guint64 line_number) {
+  key->line_number = line_number;
+  key->has_attitude = FALSE;
+  for (guint i = 0; i < GEO_KEY_MAX_COLUMNS; i++)
+    key->values[i] = NAN;
+}
+
+gboolean geo_key_column_is_choice(guint column) {
+  return geo_key_columns()->parameters[column]->choices != NULL;
+}
+
+gboolean geo_key_set_number(GeoKey *key, guint column, double number, GError **error) {
+  key->values[column] = number;
+  return geo_parameter_check(geo_key_columns()->parameters[column], number, error);
+}
+
+gboolean geo_key_set_choice(GeoKey *key, guint column, const char *nick, GError **error) {
+  GEnumClass *choices = g_type_class_ref(geo_key_columns()->parameters[column]->choices());
+  g_autofree char *wanted = geo_fold_name(nick);
+  g_autoptr(GString) nicks = g_string_new(NULL);
+  key->values[column] = NAN;
+  for (const GEnumValue *choice = choices->values; choice->value_nick; choice++) {
+    g_autofree char *folded = geo_fold_name(choice->value_nick);
+    if (strcmp(folded, wanted) == 0)
+      key->values[column] = choice->value;
+    g_string_append_printf(nicks, "%s%s", nicks->len ? ", " : "", choice->value_nick);
+  }
+  g_type_class_unref(choices);
+  if (geo_key_has(key, column))
+    return TRUE;
+  g_autofree char *excerpt = geo_text_excerpt(nick);
+  return GEO_FAIL(error, GEO_ERROR_FORMAT, "\"%s\" is not one of: %s", excerpt, nicks->str);
+}
+
+gboolean geo_key_is_empty(const GeoKey *key) {
+  for (guint i = 0; i < GEO_KEY_MAX_COLUMNS; i++)
+    if (geo_key_has(key, i))
+      return FALSE;
+  return TRUE;
+}

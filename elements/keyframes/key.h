@@ -1,0 +1,53 @@
+/* One keyframe, and the columns that it can have. */
+#pragma once
+
+#include "elements/common/parameters.h"
+#include "elements/text/columns.h"
+
+#include <math.h>
+
+#define GEO_KEY_MAX_COLUMNS 96
+
+/* After these come the rows of geo_camera_parameters, and then the tracer's numbers. */
+enum {
+  GEO_KEY_TIME,
+  GEO_KEY_X,
+  GEO_KEY_Y,
+  GEO_KEY_Z,
+  GEO_KEY_CAMERA,
+};
+
+typedef struct {
+  guint64 line_number;
+  double values[GEO_KEY_MAX_COLUMNS]; /* NaN where the column has no key */
+  /* Only .chan files have this: the quaternion that takes the camera's forward, left and up to x, y and z. */
+  gboolean has_attitude;
+  double attitude[4];
+} GeoKey;
+
+typedef struct {
+  GeoColumnSet set;
+  GeoColumn columns[GEO_KEY_MAX_COLUMNS];
+  const GeoParameter *parameters[GEO_KEY_MAX_COLUMNS];
+  guint first_of_tracer;
+  /* Where some of the camera's are. */
+  guint spin, spherical[3], coordinates, angles[3], fov, time_scale;
+} GeoKeyColumns;
+
+const GeoKeyColumns *geo_key_columns(void);
+
+void geo_key_init(GeoKey *key, guint64 line_number);
+static inline gboolean geo_key_has(const GeoKey *key, guint column) {
+  return !isnan(key->values[column]);
+}
+
+gboolean geo_key_is_empty(const GeoKey *key);
+
+/* Their errors give the cause but not the place. */
+gboolean geo_key_set_number(GeoKey *key, guint column, double number, GError **error);
+/* For a column of choices, by nick. */
+gboolean geo_key_set_choice(GeoKey *key, guint column, const char *nick, GError **error);
+gboolean geo_key_column_is_choice(guint column);
+
+/* Takes a key, or refuses it. It may then name the column at fault, which is preset to -1. */
+typedef gboolean (*GeoKeyFunc)(const GeoKey *key, gpointer data, gint *culprit, GError **error);

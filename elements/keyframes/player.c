@@ -1,0 +1,81 @@
+/* The half of GeoPlayer that makes frames. */
+#include "elements/keyframes/player.h"
+
+#include "elements/keyframes/moment.h"
+
+/* A last key that is rounded to this share of a frame before that frame's time still includes it. */
+#define FRAME_SLACK 1e-3
+
+void geo_player_reset(GeoPlayer *player) {
+  g_clear_pointer(&player->playback.feed, geo_feed_free);
+  player->playback = (GeoPlayback){0};
+  GST_OBJECT_LOCK(player->source);
+  player->extent = (GeoExtent){0};
+  GST_OBJECT_UNLOCK(player->source);
+}
+
+GeoExtent geo_player_extent(GeoPlayer *player) {
+  GST_OBJECT_LOCK(player->source);
+  const GeoExtent extent = player->extent;
+  GST_OBJECT_UNLOCK(player->source);
+  return extent;
+}
+
+gint64 geo_player_count(GeoPlayer *player, const GeoFrameRequest *request) {
+  const GeoExtent extent = geo_player_extent(player);
+  if (!extent.ended || request->settings->end != GEO_END_EOS)
+    return GEO_ENDLESS;
+  if (extent.frames > 0)
+    return extent.frames;
+  return geo_frames_before(
+      request->rate, extent.length + FRAME_SLACK * geo_frame_seconds(request->rate, 1, GEO_CAMERA_MIDDLE));
+}
+
+static void place_on_timeline(const GeoTimeline *timeline, gboolean ended, const GeoFrameRequest *request,
+                              double times[GEO_CAMERA_INSTANTS]) {
+  const GeoEnd end = request->settings->end;
+  const guint64 frame = request->frame, rows = timeline->key_count;
+  geo_programme_seconds(request->rate, request->frame, ended ? timeline->end - timeline->start : INFINITY,
+                        end, times);
+  for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
+    times[i] = timeline->by_row ? (double)(end == GEO_END_LOOP ? frame % rows : MIN(frame, rows - 1))
+                                : timeline->start + times[i];
+}
+
+static void run_scene_time(GeoPlayback *playback, const GeoFrameRequest *request, double time_scale,
+                           GeoCamera *camera) {
+  if (time_scale != playback->time_scale) {
+    const double now = playback->has_made_frame ? geo_request_seconds(request, GEO_CAMERA_MIDDLE) : 0;
+    playback->since_scene_time += playback->time_scale * (now - playback->since_seconds);
+    playback->since_seconds = now;
+    playback->time_scale = time_scale;
+  }
+  playback->has_made_frame = TRUE;
+  for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
+    camera->instants[i].time +=
+        playback->since_scene_time + time_scale * (geo_request_seconds(request, i) - playback->since_seconds);
+}
+
+gboolean geo_player_make(GeoPlayer *player, const GeoFrameRequest *request, GeoCamera *camera,
+                         GError **error) {
+  GeoFeed *feed = player->playback.feed;
+  const GeoTimeline *timeline = geo_feed_timeline(feed);
+  const gboolean steered = geo_feed_kind(feed) == GEO_FEED_STEERED;
+  GeoMoment moment;
+  place_on_timeline(timeline, geo_feed_has_ended(feed), request, moment.times);
+  for (int i = 0; i < GEO_CAMERA_INSTANTS; i++) {
+    GeoParseSettings settings;
+    geo_request_settings_at(
+        request, geo_request_seconds(request, timeline->by_row && !steered ? GEO_CAMERA_MIDDLE : i),
+        &settings);
+    moment.properties[i] = settings.source.camera;
+  }
+  const GeoCameraSettings programmed =
+      geo_timeline_settings(timeline, moment.times[GEO_CAMERA_MIDDLE], &moment.properties[GEO_CAMERA_MIDDLE]);
+  moment.steering = geo_request_steering(request, &programmed, FALSE);
+  if (!geo_timeline_make_camera(timeline, &moment, camera, error))
+    return geo_timeline_blame(timeline, moment.times[GEO_CAMERA_MIDDLE], error);
+  if (steered)
+    run_scene_time(&player->playback, request, programmed.time_scale, camera);
+  return TRUE;
+}

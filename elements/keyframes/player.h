@@ -1,0 +1,41 @@
+/* Gives geodesiccamparse its frames: waits for as much input as the next one needs, and places it on the
+ * timeline. */
+#pragma once
+
+#include "elements/camera/source.h"
+#include "elements/keyframes/feed.h"
+#include "elements/keyframes/inbox.h"
+
+/* What other threads may know of the input. */
+typedef struct {
+  GeoFeedKind kind;
+  gboolean ended;
+  double length; /* seconds from the first key to the last */
+  gint64 frames; /* if their number does not depend on the frame rate; else 0 */
+} GeoExtent;
+
+typedef struct {
+  GeoFeed *feed; /* NULL until there is input */
+  gint64 patience;
+  gboolean failed, has_made_frame;
+  /* A steered camera's scene time runs on at this rate from the moment when that last changed. */
+  double time_scale, since_seconds, since_scene_time;
+} GeoPlayback;
+
+typedef struct {
+  GeoCameraSource *source;
+  GstPad *sink;
+  GeoInbox inbox;
+  GeoExtent extent;     /* under the source's object lock */
+  GeoPlayback playback; /* under its stream lock */
+} GeoPlayer;
+
+/* Forgets the input, while nothing is streaming. */
+void geo_player_reset(GeoPlayer *player);
+GeoExtent geo_player_extent(GeoPlayer *player);
+
+/* As in GeoCameraSourceClass. */
+GstFlowReturn geo_player_prepare(GeoPlayer *player, const GeoFrameRequest *request, gint64 *frame);
+gint64 geo_player_count(GeoPlayer *player, const GeoFrameRequest *request);
+gboolean geo_player_make(GeoPlayer *player, const GeoFrameRequest *request, GeoCamera *camera,
+                         GError **error);

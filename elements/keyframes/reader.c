@@ -1,0 +1,141 @@
+#include "elements/keyframes/reader.h"
+
+#include "elements/keyframes/chan.h"
+#include "elements/keyframes/json.h"
+#include "elements/text/table.h"
+
+#include <string.h>
+
+typedef enum { UNKNOWN, TABLE, JSON, CHAN } Format;
+
+struct GeoReader {
+  gboolean live;
+  GeoChanSettings chan;
+  GeoKeyFunc take;
+  gpointer data;
+  Format format; /* of a file */
+  GeoTextStream *stream;
+  GeoTable *table;
+  GeoJsonScanner *scanner;
+};
+
+GeoReader *geo_reader_new(GeoReaderMode mode, const GeoChanSettings *chan, GeoKeyFunc take, gpointer data) {
+  GeoReader *reader = g_new(GeoReader, 1);
+  const gboolean live = mode == GEO_READER_LIVE;
+  *reader = (GeoReader){live,
+                        *chan,
+                        take,
+                        data,
+                        .stream = geo_text_stream_new(!live),
+                        .table = geo_table_new(&geo_key_columns()->set, live ? GEO_TABLE_LIVE : 0)};
+  return reader;
+}
+
+void geo_reader_free(GeoReader *reader) {
+  geo_text_stream_free(reader->stream);
+  geo_table_free(reader->table);
+  g_clear_pointer(&reader->scanner, geo_json_scanner_free);
+  g_free(reader);
+}
+
+void geo_reader_feed(GeoReader *reader, const void *bytes, gsize size) {
+  geo_text_stream_feed(reader->stream, bytes, size);
+}
+
+void geo_reader_end_line(GeoReader *reader) {
+  geo_text_stream_end_line(reader->stream);
+}
+
+gboolean geo_reader_needs_whole_file(const GeoReader *reader) {
+  return geo_text_stream_is_wide(reader->stream) ||
+         (reader->scanner && geo_json_scanner_spans_lines(reader->scanner));
+}
+
+static gboolean read_cell(GeoTable *table, guint column, GeoKey *key, GError **error) {
+  const char *text = geo_table_text(table, column);
+  double number;
+  if (!text)
+    return TRUE;
+  if (geo_key_column_is_choice(column))
+    return geo_key_set_choice(key, column, text, error) || geo_table_blame(table, column, error);
+  return geo_table_number(table, column, &number, error) &&
+         (geo_key_set_number(key, column, number, error) || geo_table_blame(table, column, error));
+}
+
+static gboolean read_table_line(GeoReader *reader, const char *line, guint64 line_number, GError **error) {
+  const GeoTextResult result = geo_table_read_line(reader->table, line, line_number, error);
+  if (result != GEO_TEXT_FOUND)
+    return result == GEO_TEXT_NOTHING;
+  reader->format = TABLE;
+  GeoKey key;
+  geo_key_init(&key, line_number);
+  const guint count = geo_key_columns()->set.count;
+  for (guint column = 0; column < count; column++)
+    if (!read_cell(reader->table, column, &key, error))
+      return FALSE;
+  gint culprit = -1;
+  if (geo_key_is_empty(&key) || reader->take(&key, reader->data, &culprit, error))
+    return TRUE;
+  return geo_table_blame(reader->table, MAX(culprit, GEO_KEY_TIME), error);
+}
+
+static gboolean take_object(const GeoJsonObject *object, gpointer data, GError **error) {
+  const GeoReader *reader = data;
+  return geo_json_read_key(object, reader->take, reader->data, error);
+}
+
+/* A title may start with a bracket too, but not with one of these pairs. */
+static gboolean starts_json(const char *text) {
+  text += strspn(text, " \t");
+  if (*text != '[')
+    return *text == '{';
+  text += 1 + strspn(text + 1, " \t");
+  return *text && strchr("{[]\n", *text);
+}
+
+static gboolean read_line(GeoReader *reader, const char *line, GError **error) {
+  const guint64 line_number = geo_text_stream_line_number(reader->stream);
+  if (reader->live && starts_json(line)) {
+    g_autoptr(GeoJsonScanner) scanner = geo_json_scanner_new(line_number, take_object, reader);
+    return geo_json_scanner_feed(scanner, line, strlen(line), error) &&
+           geo_json_scanner_finish(scanner, error);
+  }
+  if (reader->format != CHAN && !geo_table_has_header(reader->table) && reader->format != TABLE &&
+      geo_chan_recognise(line))
+    reader->format = CHAN;
+  if (reader->format != CHAN)
+    return read_table_line(reader, line, line_number, error);
+  if (reader->live)
+    reader->format = UNKNOWN;
+  return geo_chan_read_key(&reader->chan, line, line_number, reader->take, reader->data, error);
+}
+
+gboolean geo_reader_read(GeoReader *reader, GError **error) {
+  for (;;) {
+    gsize size;
+    const char *text = geo_text_stream_peek(reader->stream, &size);
+    if (!reader->live && reader->format == UNKNOWN && starts_json(text)) {
+      reader->format = JSON;
+      reader->scanner =
+          geo_json_scanner_new(geo_text_stream_line_number(reader->stream) + 1, take_object, reader);
+    }
+    if (reader->format == JSON) {
+      geo_text_stream_skip(reader->stream, size);
+      return geo_json_scanner_feed(reader->scanner, text, size, error);
+    }
+    const GeoTextResult result = geo_text_stream_next_line(reader->stream, &text, error);
+    if (result != GEO_TEXT_FOUND)
+      return result == GEO_TEXT_NOTHING;
+    if (!read_line(reader, text, error))
+      return FALSE;
+  }
+}
+
+gboolean geo_reader_finish(GeoReader *reader, GError **error) {
+  geo_reader_end_line(reader);
+  if (!geo_reader_read(reader, error))
+    return FALSE;
+  if (reader->format == JSON)
+    return geo_json_scanner_finish(reader->scanner, error);
+  return reader->format == CHAN || geo_table_finish(reader->table, error);
+}

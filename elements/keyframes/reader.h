@@ -1,0 +1,27 @@
+/* Makes keyframes of text in any of the formats, which it tells apart by their first lines. */
+#pragma once
+
+#include "elements/keyframes/key.h"
+#include "elements/keyframes/settings.h"
+
+typedef enum {
+  GEO_READER_FILE,
+  GEO_READER_LIVE, /* each line stands alone, in any format, and reading can go on after an error */
+} GeoReaderMode;
+
+typedef struct GeoReader GeoReader;
+
+GeoReader *geo_reader_new(GeoReaderMode mode, const GeoChanSettings *chan, GeoKeyFunc take, gpointer data);
+void geo_reader_free(GeoReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GeoReader, geo_reader_free)
+
+void geo_reader_feed(GeoReader *reader, const void *bytes, gsize size);
+/* Ends a last line that has no line end. */
+void geo_reader_end_line(GeoReader *reader);
+/* Gives `take` the keys in what was fed, up to the first error. */
+gboolean geo_reader_read(GeoReader *reader, GError **error);
+/* Reads the rest of a file, and refuses what only the whole of it shows. */
+gboolean geo_reader_finish(GeoReader *reader, GError **error);
+
+/* Whether the text so far could only be a file: JSON laid out over lines, UTF-16 or UTF-32. */
+gboolean geo_reader_needs_whole_file(const GeoReader *reader);
