@@ -50,6 +50,12 @@ static gboolean gst_geodesic_cam_src_make(GeoCameraSource *source, const GeoFram
   return geo_programme_make(&self->programme, request, camera, error);
 }
 
+static gboolean gst_geodesic_cam_src_check(GeoCameraSource *source, const GeoFrameRequest *request,
+                                           GError **error) {
+  GeoCamera camera;
+  return gst_geodesic_cam_src_make(source, request, &camera, error);
+}
+
 static void gst_geodesic_cam_src_finalize(GObject *object) {
   GstGeodesicCamSrc *self = GST_GEODESIC_CAM_SRC(object);
   geo_programme_clear(&self->programme);
@@ -69,6 +75,7 @@ static void gst_geodesic_cam_src_class_init(GstGeodesicCamSrcClass *class) {
                                         "gst-geodesic");
   GeoCameraSourceClass *source_class = GEO_CAMERA_SOURCE_CLASS(class);
   geo_camera_source_class_install(source_class, &geo_programme_parameters);
+  source_class->check = gst_geodesic_cam_src_check;
   source_class->prepare = gst_geodesic_cam_src_prepare;
   source_class->count = gst_geodesic_cam_src_count;
   source_class->make = gst_geodesic_cam_src_make;

@@ -33,7 +33,7 @@ static GeoLorentz carried_frame(const GeoGeodesic *geodesic, const GeoFlightPoin
       geo_lorentz_compose(carter_frame(place), geo_lorentz_boost((doppler - 1 / doppler) / 2, 0, 0));
   frame = geo_lorentz_compose(frame, geo_lorentz_boost(0, right / root_sigma, up / root_sigma));
   frame = then_turn(frame, 0, 0, -atan2(up, right));
-  frame = then_turn(frame, 0, atan2(a_cos * spread, r * hypot(right, up)), 0);
+  frame = then_turn(frame, 0, atan2(-a_cos * spread, r * hypot(right, up)), 0);
   return then_turn(frame, point->precession, 0, 0);
 }
 

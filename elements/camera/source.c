@@ -118,6 +118,20 @@ static gboolean follow_stereo(GeoCameraSource *self, GeoStereo stereo) {
   return gst_base_src_set_caps(GST_BASE_SRC(self), wanted);
 }
 
+static gboolean geo_camera_source_start(GstBaseSrc *base) {
+  const GeoCameraSourceClass *class = GEO_CAMERA_SOURCE_GET_CLASS(base);
+  Settings settings;
+  GeoFrameRequest request = make_request(GEO_CAMERA_SOURCE(base), 0, &settings);
+  request.rate = (GeoFrameRate){0, 1};
+  GError *error = NULL;
+  /* Curves may replace any setting, so they are only judged frame by frame. */
+  if (!gst_object_has_active_control_bindings(request.source) &&
+      geo_settings_check(request.parameters, &settings, &error) && class->check)
+    class->check(GEO_CAMERA_SOURCE(base), &request, &error);
+  geo_navigator_reset(request.navigator);
+  return !error || geo_element_fail(base, error) == GST_FLOW_OK;
+}
+
 static gboolean geo_camera_source_stop(GstBaseSrc *base) {
   GeoCameraSourcePrivate *state = state_of(base);
   GST_OBJECT_LOCK(base);
@@ -125,7 +139,6 @@ static gboolean geo_camera_source_stop(GstBaseSrc *base) {
   state->stereo = -1;
   GST_OBJECT_UNLOCK(base);
   state->started = FALSE;
-  geo_navigator_reset(state->navigator);
   return TRUE;
 }
 
@@ -141,6 +154,10 @@ static gint64 end_of_run(GeoCameraSource *self) {
   return limit >= 0 && first < count - limit ? first + limit : count;
 }
 
+static GstClockTime end_time(GeoCameraSource *self) {
+  return geo_frame_timestamp(rate_of(self), end_of_run(self));
+}
+
 static gboolean geo_camera_source_is_seekable(G_GNUC_UNUSED GstBaseSrc *base) {
   return TRUE;
 }
@@ -148,8 +165,7 @@ static gboolean geo_camera_source_is_seekable(G_GNUC_UNUSED GstBaseSrc *base) {
 /* The frame rate may not be known yet, so the next create() finds the frame. */
 static gboolean geo_camera_source_do_seek(GstBaseSrc *base, GstSegment *segment) {
   if (segment->rate < 0 && !GST_CLOCK_TIME_IS_VALID(segment->stop)) {
-    segment->stop = segment->position =
-        geo_frame_timestamp(rate_of(base), end_of_run(GEO_CAMERA_SOURCE(base)));
+    segment->stop = segment->position = end_time(GEO_CAMERA_SOURCE(base));
     if (!GST_CLOCK_TIME_IS_VALID(segment->stop))
       return FALSE;
   }
@@ -185,7 +201,21 @@ static gboolean geo_camera_source_query(GstBaseSrc *base, GstQuery *query) {
   return GST_BASE_SRC_CLASS(geo_camera_source_parent_class)->query(base, query);
 }
 
+/* Such a seek is refused before it flushes, since GstBaseSrc sends no segment after one that fails. */
+static gboolean rewinds_from_nowhere(GeoCameraSource *self, GstEvent *event) {
+  double rate;
+  GstSeekType stop_type;
+  gint64 stop;
+  gst_event_parse_seek(event, &rate, NULL, NULL, NULL, NULL, &stop_type, &stop);
+  GST_OBJECT_LOCK(self);
+  stop = stop_type == GST_SEEK_TYPE_SET ? stop : (gint64)GST_BASE_SRC(self)->segment.stop;
+  GST_OBJECT_UNLOCK(self);
+  return rate < 0 && stop == -1 && !GST_CLOCK_TIME_IS_VALID(end_time(self));
+}
+
 static gboolean geo_camera_source_event(GstBaseSrc *base, GstEvent *event) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK && rewinds_from_nowhere(GEO_CAMERA_SOURCE(base), event))
+    return FALSE;
   return geo_navigator_handle(state_of(base)->navigator, event) ||
          GST_BASE_SRC_CLASS(geo_camera_source_parent_class)->event(base, event);
 }
@@ -323,6 +353,7 @@ static void geo_camera_source_class_init(GeoCameraSourceClass *class) {
   base_class->get_caps = geo_camera_source_get_caps;
   base_class->fixate = geo_camera_source_fixate;
   base_class->set_caps = geo_camera_source_set_caps;
+  base_class->start = geo_camera_source_start;
   base_class->stop = geo_camera_source_stop;
   base_class->is_seekable = geo_camera_source_is_seekable;
   base_class->do_seek = geo_camera_source_do_seek;

@@ -14,8 +14,11 @@ struct _GeoCameraSourceClass { // NOLINT(bugprone-reserved-identifier): G_DECLAR
   GstPushSrcClass parent;
   GeoParameterTable parameters; /* set by geo_camera_source_class_install() */
 
+  /* Optional; at the start, with a request for a still. What it refuses fails the change of state, which
+   * gst-launch-1.0 always notices: it can miss an error from the first moments of streaming, and hang. */
+  gboolean (*check)(GeoCameraSource *self, const GeoFrameRequest *request, GError **error);
   /* Optional; first for each frame. It may block, and may move *frame forward. A subclass that overrides
-   * unlock, unlock_stop or stop chains up. Any result but GST_FLOW_OK is passed on. */
+   * start, stop, unlock or unlock_stop chains up. Any result but GST_FLOW_OK is passed on. */
   GstFlowReturn (*prepare)(GeoCameraSource *self, const GeoFrameRequest *request, gint64 *frame);
   /* How many frames there are before EOS; GEO_ENDLESS if it never comes or is not known yet.
    * Queries and seeks call this too, from any thread, so it must not block. */
