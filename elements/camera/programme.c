@@ -27,7 +27,7 @@ static gboolean prepare(GeoProgramme *programme, const GeoShot *shot, GError **e
   if (!geo_shot_is_flight(shot))
     return TRUE;
   const GeoLaunch launch = geo_launch_of(shot);
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what makes a flight reusable
+  // NOLINTNEXTLINE(*-memory-comparison,cert-*): only equal bits make a flight reusable
   if (programme->flight &&
       memcmp(&launch, &geo_flight_geodesic(programme->flight)->launch, sizeof launch) == 0)
     return TRUE;

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+GST_DEBUG_CATEGORY_STATIC(camera_debug);
+#define GST_CAT_DEFAULT camera_debug
+
 /* Room for any subclass's settings. */
 typedef struct {
   GeoSourceSettings shared;
@@ -309,6 +312,9 @@ static GstFlowReturn geo_camera_source_create(GstPushSrc *source, GstBuffer **bu
     return geo_element_fail(self, error);
   if (!follow_stereo(self, camera.stereo))
     return GST_FLOW_NOT_NEGOTIATED;
+  G_GNUC_UNUSED const double *place = camera.instants[GEO_CAMERA_MIDDLE].position;
+  GST_LOG_OBJECT(self, "distance=%s inclination=%s azimuth=%s", GEO_NUMBER_TEXT(place[0]),
+                 GEO_NUMBER_TEXT(place[1] / GEO_DEGREE), GEO_NUMBER_TEXT(place[2] / GEO_DEGREE));
   *buffer = geo_camera_buffer_new(&camera, request.rate, request.frame);
   state->next_frame += GST_BASE_SRC(self)->segment.rate > 0 ? 1 : -1;
   return GST_FLOW_OK;
@@ -344,6 +350,7 @@ void geo_camera_source_class_install(GeoCameraSourceClass *class, const GeoParam
 }
 
 static void geo_camera_source_class_init(GeoCameraSourceClass *class) {
+  GST_DEBUG_CATEGORY_INIT(camera_debug, "geodesiccamera", 0, "Where each frame's camera is");
   GObjectClass *object_class = G_OBJECT_CLASS(class);
   object_class->constructed = geo_camera_source_constructed;
   object_class->dispatch_properties_changed = geo_camera_source_dispatch_changes;
