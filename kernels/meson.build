@@ -1,4 +1,48 @@
-kernels = static_library('kernels', 'physics/kerr_newman.c', 'physics/rotation.c',
-  include_directories: root_include, dependencies: [glib_dep, math_dep], gnu_symbol_visibility: 'hidden')
-kernels_dep = declare_dependency(link_with: kernels, include_directories: root_include,
-  dependencies: [glib_dep, math_dep])
+kernel_sources = files(
+  'backend.c',
+  'renderer.c',
+  'cpu/backend.c',
+  'cpu/workers.c',
+  'host/bloom.c',
+  'host/colour.c',
+  'host/disk.c',
+  'host/film.c',
+  'host/galaxy.c',
+  'host/pose.c',
+  'host/sampling.c',
+  'host/scene_check.c',
+  'host/sky.c',
+  'host/sky_pyramid.c',
+  'host/star_tiers.c',
+  'host/viewpoint.c',
+  'physics/kerr_newman.c',
+  'physics/rotation.c',
+)
+embed = [cc.cmd_array(), '-c', files('embed.S'), '-DCONTENTS="@INPUT@"', '-o', '@OUTPUT@']
+kernel_deps = [glib_dep, math_dep]
+if have_cuda
+  subdir('cuda')
+endif
+
+instruction_sets = {
+  'scalar': ['-DGEO_LANES=1', '-fno-tree-vectorize'],
+  'baseline': ['-DGEO_LANES=4'],
+}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-DGEO_LANES=8', '-mavx2', '-mfma'],
+    'avx512': ['-DGEO_LANES=16', '-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
+  }
+endif
+cpu_kernels = []
+foreach name, arguments : instruction_sets
+  cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c',
+    c_args: arguments + ['-DGEO_INSTRUCTION_SET=' + name, '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'],
+    include_directories: root_include, dependencies: glib_dep, gnu_symbol_visibility: 'hidden')
+endforeach
+
+kernels = static_library('kernels', kernel_sources, link_with: cpu_kernels,
+  include_directories: root_include, dependencies: kernel_deps, gnu_symbol_visibility: 'hidden')
+kernels_dep = declare_dependency(link_with: kernels, include_directories: root_include, dependencies: kernel_deps)
+
+install_headers('geodesic-camera.h', subdir: 'gst-geodesic')

@@ -1,0 +1,16 @@
+#include "kernels/backend.h"
+
+void geo_block_clear(GeoBackend *backend, GeoBlock *block) {
+  if (block->memory)
+    backend->release(backend, block->memory);
+  *block = (GeoBlock){0};
+}
+
+void *geo_block_reserve(GeoBackend *backend, GeoBlock *block, gsize size, const char *purpose) {
+  if (size > block->size) {
+    geo_block_clear(backend, block);
+    block->memory = backend->allocate(backend, size, purpose);
+    block->size = block->memory ? size : 0;
+  }
+  return block->memory;
+}

@@ -1,0 +1,60 @@
+/* The kernels' entry points. Those named _far leave out what only a near camera, a stereo panorama or an open
+ * shutter needs, which frees registers for the usual case. */
+#include "kernels/cuda/work_list.cuh"
+#include "kernels/stages.h"
+
+#define FRAME const __grid_constant__ GeoFrame frame
+#define KERNEL(blocks_per_multiprocessor)                                                                    \
+  extern "C" __global__ void __launch_bounds__(GEO_BLOCK_THREADS, blocks_per_multiprocessor)
+
+GEO_FN int ray_quad_left() {
+  return blockIdx.x * GEO_RAY_BLOCK_WIDTH + ((threadIdx.x >> 1 & 6) | (threadIdx.x >> 2 & 8));
+}
+
+GEO_FN int ray_quad_top() {
+  return blockIdx.y * GEO_RAY_BLOCK_HEIGHT + ((threadIdx.x >> 3 & 2) | (threadIdx.x >> 4 & 4));
+}
+
+KERNEL(4) geo_map(FRAME) {
+  map_pixel(&frame, ray_quad_left() + (threadIdx.x & 1), ray_quad_top() + (threadIdx.x >> 1 & 1));
+}
+
+KERNEL(4) geo_draft(FRAME) {
+  draft_quad(&frame, general_variant(&frame), ray_quad_left(), ray_quad_top());
+}
+
+/* For the grid and the black sky. */
+KERNEL(6) geo_draft_far(FRAME) {
+  const Variant variant = {false, false, frame.sky.kind == GEO_SKY_BLACK ? GEO_SKY_BLACK : GEO_SKY_GRID};
+  draft_quad(&frame, variant, ray_quad_left(), ray_quad_top());
+}
+
+KERNEL(4) geo_trace(FRAME) {
+  trace_quad(&frame, general_variant(&frame), ray_quad_left(), ray_quad_top());
+}
+
+KERNEL(5) geo_trace_far(FRAME) {
+  trace_quad(&frame, Variant{false, false, frame.sky.kind}, ray_quad_left(), ray_quad_top());
+}
+
+GEO_FN void refine_listed(const GeoFrame *frame, const GeoWorkList *list, Variant variant, bool blurred) {
+  for (ListedPixel pixel; take_listed_pixel(list, &pixel);)
+    refine_pixel(frame, variant, blurred, pixel.column, pixel.row, pixel.level, pixel.listed);
+}
+
+KERNEL(3) geo_refine(FRAME, const __grid_constant__ GeoWorkList list) {
+  refine_listed(&frame, &list, general_variant(&frame), frame.sampling.blurred);
+}
+
+KERNEL(4) geo_refine_far(FRAME, const __grid_constant__ GeoWorkList list) {
+  refine_listed(&frame, &list, Variant{false, false, frame.sky.kind}, false);
+}
+
+KERNEL(8) geo_blur(const __grid_constant__ GeoBlurPass pass) {
+  blur_pixel(&pass, blockIdx.x * GEO_BLOCK_THREADS + threadIdx.x, blockIdx.y);
+}
+
+KERNEL(8) geo_develop(FRAME) {
+  develop_quad(&frame, blockIdx.x * GEO_DEVELOP_BLOCK_WIDTH + (threadIdx.x >> 1 & 30),
+               blockIdx.y * GEO_DEVELOP_BLOCK_HEIGHT + (threadIdx.x >> 5 & 2));
+}

@@ -1,0 +1,26 @@
+/* How the host and the kernels divide a frame. */
+#pragma once
+
+#include <stdint.h>
+
+/* A block of threads for the stages that trace rays. Each warp takes 8x4 pixels of it. */
+#define GEO_RAY_BLOCK_WIDTH 16
+#define GEO_RAY_BLOCK_HEIGHT 8
+/* For developing, where a warp takes 16x2 pixels and so reads whole lines of cache. */
+#define GEO_DEVELOP_BLOCK_WIDTH 32
+#define GEO_DEVELOP_BLOCK_HEIGHT 4
+#define GEO_BLOCK_THREADS 128
+
+/* Pixels are counted and listed by square tiles, a block to each. */
+#define GEO_LIST_TILE 32
+#define GEO_LIST_THREADS 256
+#define GEO_SCAN_THREADS 1024
+
+/* The pixels to refine, the costliest level first. */
+typedef struct {
+  uint32_t *starts;  /* for each level above 0 and each tile, a count and then a start; then the total */
+  uint32_t *taken;   /* how many warps' worth of the list have been handed out */
+  uint32_t *levels;  /* of each listing thread's pixels, a byte each */
+  uint32_t *entries; /* row << 16 | column */
+  int tiles;
+} GeoWorkList;

@@ -1,0 +1,123 @@
+/* The list of pixels to refine: count by tile and level, prefix-sum, fill. No step depends on thread order.
+ */
+#pragma once
+
+/* First, since the lanes' macros share names with parts of it. */
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+
+#include "kernels/cuda/launch_shapes.h"
+#include "kernels/shading/refine.h"
+
+#define PIXELS_PER_LISTER (GEO_LIST_TILE * GEO_LIST_TILE / GEO_LIST_THREADS)
+#define LISTED_LEVELS (GEO_LEVELS - 1)
+#define QUADS_PER_WARP 8
+
+/* A count for each level above 0, 16 bits each, so that one sum serves them all. */
+typedef unsigned long long Tally;
+
+GEO_FN Tally tally_of(int level) {
+  return level ? (Tally)1 << 16 * (level - 1) : 0;
+}
+
+GEO_FN uint32_t count_in(Tally tally, int level) {
+  return (uint32_t)(tally >> 16 * (level - 1)) & 0xffffu;
+}
+
+GEO_FN int this_tile() {
+  return blockIdx.y * gridDim.x + blockIdx.x;
+}
+
+GEO_FN uint32_t *start_of(const GeoWorkList *list, int level, int tile) {
+  return list->starts + (LISTED_LEVELS - level) * list->tiles + tile;
+}
+
+GEO_FN int lister_column() {
+  return blockIdx.x * GEO_LIST_TILE + threadIdx.x % GEO_LIST_TILE;
+}
+
+GEO_FN int lister_row(int pixel) {
+  return blockIdx.y * GEO_LIST_TILE + threadIdx.x / GEO_LIST_TILE * PIXELS_PER_LISTER + pixel;
+}
+
+extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS)
+    geo_count(const __grid_constant__ GeoFrame frame, const __grid_constant__ GeoWorkList list) {
+  using Reduce = cub::BlockReduce<Tally, GEO_LIST_THREADS>;
+  __shared__ typename Reduce::TempStorage storage;
+  Tally tally = 0;
+  uint32_t levels = 0;
+  for (int pixel = 0; pixel < PIXELS_PER_LISTER; pixel++) {
+    const int level = pixel_level(&frame, lister_column(), lister_row(pixel));
+    tally += tally_of(level);
+    levels |= level << 8 * pixel;
+  }
+  list.levels[this_tile() * GEO_LIST_THREADS + threadIdx.x] = levels;
+  tally = Reduce(storage).Sum(tally);
+  for (int level = 1; threadIdx.x == 0 && level < GEO_LEVELS; level++)
+    *start_of(&list, level, this_tile()) = count_in(tally, level);
+}
+
+extern "C" __global__ void __launch_bounds__(GEO_SCAN_THREADS)
+    geo_scan(const __grid_constant__ GeoWorkList list) {
+  using Scan = cub::BlockScan<uint32_t, GEO_SCAN_THREADS>;
+  __shared__ typename Scan::TempStorage storage;
+  /* Counts come in fours, since there are four levels. */
+  uint4 *counts = (uint4 *)list.starts;
+  uint32_t before = 0;
+  for (int first = 0; first < list.tiles; first += GEO_SCAN_THREADS) {
+    const int at = first + threadIdx.x;
+    const uint4 own = at < list.tiles ? counts[at] : uint4{};
+    uint32_t start, total;
+    Scan(storage).ExclusiveSum(own.x + own.y + own.z + own.w, start, total);
+    start += before, before += total;
+    if (at < list.tiles)
+      counts[at] = uint4{start, start + own.x, start + own.x + own.y, start + own.x + own.y + own.z};
+    __syncthreads();
+  }
+  if (threadIdx.x == 0)
+    *start_of(&list, 0, 0) = before, *list.taken = 0;
+}
+static_assert(LISTED_LEVELS == 4 && PIXELS_PER_LISTER == 4, "tallies, levels and counts are packed in fours");
+
+extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS)
+    geo_fill(const __grid_constant__ GeoWorkList list) {
+  using Scan = cub::BlockScan<Tally, GEO_LIST_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename Scan::TempStorage storage;
+  const uint32_t levels = list.levels[this_tile() * GEO_LIST_THREADS + threadIdx.x];
+  if (!__syncthreads_or(levels))
+    return;
+  Tally tally = 0;
+  for (int pixel = 0; pixel < PIXELS_PER_LISTER; pixel++)
+    tally += tally_of(levels >> 8 * pixel & 255);
+  Scan(storage).ExclusiveSum(tally, tally);
+  for (int pixel = 0; pixel < PIXELS_PER_LISTER; pixel++) {
+    const int level = levels >> 8 * pixel & 255;
+    if (level)
+      list.entries[*start_of(&list, level, this_tile()) + count_in(tally, level)] =
+          lister_row(pixel) << 16 | lister_column();
+    tally += tally_of(level);
+  }
+}
+
+typedef struct {
+  int column, row, level;
+  bool listed; /* false for the quads that pad a level's last warp */
+} ListedPixel;
+
+/* Gives each quad of the warp a pixel, all of one level. Which warp gets which changes no result. */
+GEO_FN bool take_listed_pixel(const GeoWorkList *list, ListedPixel *pixel) {
+  uint32_t turn = threadIdx.x % 32 == 0 ? atomicAdd(list->taken, 1) : 0;
+  turn = __shfl_sync(0xffffffffu, turn, 0);
+  for (int level = LISTED_LEVELS; level > 0; level--) {
+    const uint32_t start = *start_of(list, level, 0), end = *start_of(list, level - 1, 0);
+    const uint32_t turns = (end - start + QUADS_PER_WARP - 1) / QUADS_PER_WARP;
+    if (turn < turns) {
+      const uint32_t at = start + turn * QUADS_PER_WARP + threadIdx.x % 32 / 4,
+                     entry = list->entries[min(at, end - 1)];
+      *pixel = ListedPixel{(int)(entry & 0xffffu), (int)(entry >> 16), level, at < end};
+      return true;
+    }
+    turn -= turns;
+  }
+  return false;
+}

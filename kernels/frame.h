@@ -1,0 +1,180 @@
+/* Everything that a kernel needs to render one view, worked out on the host in doubles and reduced to floats.
+ * Pointers are in the back end's memory. */
+#pragma once
+
+#include <stdint.h>
+
+/* Mino-time constants of a photon, in the order of GeoViewpoint's rows. */
+enum { GEO_ENERGY, GEO_SWIRL, GEO_POLAR_MOMENTUM, GEO_INFALL, GEO_PHOTON_CONSTANTS };
+
+/* The observer at one instant. All floats, so that viewpoints can be blended. */
+typedef struct {
+  /* Each constant is linear in (1, forward, right, up) of the direction looked in. */
+  float constants[GEO_PHOTON_CONSTANTS][4];
+  float inverse_radius, sin_theta, cos_theta;
+  float azimuth;    /* ingoing if the frame is `near` */
+  float half_field; /* half the frame's width: a tangent, an angle or a length, by projection */
+  float time;       /* when the camera's own share of the delay began, after the disk's epoch */
+} GeoViewpoint;
+
+typedef struct {
+  float spin, charge_squared;
+  float extremality;  /* spin^2 + charge^2 */
+  float outer, inner; /* radii of the horizons */
+  float horizon_u;    /* 1 / outer */
+  float half_gap;     /* (outer - inner) / 2 */
+} GeoSpacetime;
+
+#define GEO_PROFILE_STEPS 512
+#define GEO_ROWS_PER_OCTAVE 384
+#define GEO_ORBIT_ROWS (18 * GEO_ROWS_PER_OCTAVE)
+/* The turbulence repeats after this time, in M, so that phases stay exact in 32 bits for ever. */
+#define GEO_DISK_PERIOD 1048576.0
+#define GEO_BLACKBODY_OCTAVES 24
+#define GEO_BLACKBODY_PER_OCTAVE 64
+#define GEO_BLACKBODY_COLDEST 8 /* log2 of kelvin */
+
+typedef struct {
+  float
+      log2_temperature[GEO_PROFILE_STEPS + 2]; /* against the peak, in equal steps of sqrt(log(r / inner)) */
+  uint32_t turns[GEO_ORBIT_ROWS];              /* orbits in a GEO_DISK_PERIOD, in equal steps of log r */
+} GeoDiskTables;
+
+typedef struct {
+  const GeoDiskTables *tables;
+  int surface;            /* GeoDiskSurface */
+  float inner_u, outer_u; /* 0 and 1 for no disk */
+  float inner, outer, log2_inner, inverse_log2_span;
+  float inner_sharpness, outer_sharpness; /* 1 / width of each soft edge */
+  float log2_peak, cooling, beaming, brightness, turbulence;
+  float ring_frequency; /* pairs of marked rings in one M */
+  uint32_t seed;
+  uint32_t epoch; /* in 2^-32 of a GEO_DISK_PERIOD */
+  float spot_brightness, spot_orbit, spot_sharpness;
+  float spot_azimuth, spot_rate; /* at the epoch */
+} GeoDisk;
+
+/* An equirectangular picture inside a sky's data. A texel is two words: see shading/sky_texture.h. */
+typedef struct {
+  int32_t width, height, first_word;
+} GeoTexture;
+
+/* The brightest stars, sorted into cells of equal steps in theta and phi, and the glow of the rest. */
+typedef struct {
+  int32_t bands;      /* of 2 * bands cells each */
+  int32_t first_cell; /* word offset of the table of each cell's first star */
+  int32_t first_star; /* word offset */
+  GeoTexture rest;
+} GeoStarTier;
+
+typedef struct {
+  float direction[3];
+  float log2_temperature;
+  float flux; /* steradians of a blackbody at its temperature; negative if the next tier leaves it out */
+} GeoStar;
+
+#define GEO_MAX_MIPS 15
+#define GEO_MAX_STAR_TIERS 12
+
+/* The start of a sky's data. */
+typedef struct {
+  GeoTexture mips[GEO_MAX_MIPS];
+  GeoStarTier tiers[GEO_MAX_STAR_TIERS];
+} GeoSkyIndex;
+
+typedef enum { GEO_SKY_BLACK, GEO_SKY_GRID, GEO_SKY_DATA } GeoSkyKind;
+
+typedef struct {
+  const uint32_t *data; /* begins with a GeoSkyIndex */
+  int kind;             /* GeoSkyKind */
+  int mips, tiers;
+  float rotation[3][3];
+  float brightness, picture_brightness;
+  float texel_angle;   /* of the finest mip, radians */
+  float star_density;  /* a steradian */
+  float star_variance; /* of a star's image, in pixels squared */
+} GeoSkyView;
+
+/* White in HDR output, cd/m2 (ITU-R BT.2408). */
+#define GEO_REFERENCE_WHITE 203.0f
+
+typedef enum { GEO_TRANSFER_SRGB, GEO_TRANSFER_BT709, GEO_TRANSFER_PQ, GEO_TRANSFER_HLG } GeoTransfer;
+
+typedef struct {
+  float exposure, bloom;
+  int filmic;
+  int transfer; /* GeoTransfer */
+  float peak;   /* the brightest output, in multiples of white */
+  int wide_gamut;
+  float gamut[3][3];
+  float code[3][3], code_offset[3]; /* from non-linear RGB to the stored components */
+  float largest_code, dither;
+} GeoFilm;
+
+typedef enum {
+  GEO_LAYOUT_YUV420,
+  GEO_LAYOUT_YUV444,
+  GEO_LAYOUT_PACKED, /* three components, then opaque alpha */
+  GEO_LAYOUT_RAY_MAP,
+  GEO_LAYOUT_LIGHT_MAP,
+} GeoLayout;
+
+#define GEO_MAX_PLANES 10
+
+typedef struct {
+  uint8_t *planes[GEO_MAX_PLANES]; /* each component's first sample; NULL for a map plane that is left out */
+  int strides[3];                  /* bytes; maps use the first */
+  int layout;                      /* GeoLayout */
+  int sample_bytes, shift;
+  int chroma_step;         /* samples: 2 where the two components are interleaved */
+  float chroma_weights[4]; /* of a quad's corners, which put its chroma where the caps say */
+} GeoPixels;
+
+/* Three or more float planes of one size. */
+typedef struct {
+  float *values;
+  int width, height, pitch, plane_pitch;
+} GeoLightImage;
+
+/* A pixel at level n has 4^n rays. */
+#define GEO_LEVELS 5
+/* Stereo panoramas blend between this many viewpoints around the circle of the eye. A station's sin_theta,
+ * azimuth and cos_theta hold x, y and z of its direction, with the centre at azimuth 0, and its swirl and
+ * polar momentum are on the centre's axes. */
+#define GEO_EYE_STATIONS 64
+
+typedef struct {
+  int min_level, max_level, boost;
+  /* With an open shutter each quad of a level has its own instant, after one for the trail to start from. */
+  float shutter_time; /* M */
+  int blurred, first_instant[GEO_LEVELS];
+} GeoSampling;
+
+typedef struct {
+  int width, height;
+  int projection;      /* GeoProjection */
+  float pixel_scale;   /* 2 / width */
+  float row_scale;     /* the height of a pixel, in the same unit */
+  int near;            /* whether rays are traced in ingoing coordinates */
+  int stations;        /* viewpoints for each instant: 1, or the centre and GEO_EYE_STATIONS + 1 more */
+  double camera_delay; /* the share of the delay that rays leave out; NaN where it has no meaning */
+  GeoViewpoint viewpoint;
+  const GeoViewpoint *viewpoints; /* every instant and station, where there are several */
+  const float *blackbody;         /* linear RGB, in steps of log2 T */
+  GeoSpacetime spacetime;
+  GeoDisk disk;
+  GeoSkyView sky;
+  GeoSampling sampling;
+  GeoLightImage light, glow;
+  uint32_t *guide; /* a word for each pixel of `light`: see shading/refine.h */
+  GeoFilm film;
+  GeoPixels pixels;
+} GeoFrame;
+
+/* One Gaussian pass of the bloom, which resamples `from` along one axis, and may add a coarser image. */
+typedef struct {
+  GeoLightImage from, to, coarser;
+  int vertical, spherical;
+  float sigma;  /* in pixels of `from` */
+  float weight; /* of `from`, against the coarser image */
+} GeoBlurPass;

@@ -1,0 +1,120 @@
+#include "kernels/host/disk.h"
+
+#include "kernels/error.h"
+#include "kernels/host/colour.h"
+
+#include <math.h>
+
+/* At spin 1 the innermost stable orbit is on the horizon, which no ray reaches in finitely many steps. */
+#define HORIZON_CLEARANCE 1.0005
+/* The profile's floor, where the flux vanishes on the inner edge. */
+#define COLDEST_LOG2_SHARE (-20.0)
+
+GeoDiskShape geo_disk_shape(GeoHole hole, const GeoLook *look) {
+  const double inner = look->disk_inner > 0 ? look->disk_inner : geo_hole_isco(hole);
+  return (GeoDiskShape){hole, fmax(inner, HORIZON_CLEARANCE * geo_hole_outer_horizon(hole)),
+                        look->disk_outer};
+}
+
+gboolean geo_disk_check(GeoHole hole, const GeoLook *look, GError **error) {
+  if (look->disk != GEO_DISK_THIN)
+    return TRUE;
+  if (look->disk_inner > 0 && look->disk_inner <= geo_hole_photon_orbit(hole))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "disk-inner=%g is not outside the photon orbit, %g M at this spin and charge, so no gas "
+                    "can circle there",
+                    look->disk_inner, geo_hole_photon_orbit(hole));
+  const GeoDiskShape shape = geo_disk_shape(hole, look);
+  if (shape.inner >= shape.outer)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "disk-inner=%g%s puts the disk's inner edge at %g M, which is not inside disk-outer=%g",
+                    look->disk_inner, look->disk_inner > 0 ? "" : " (the innermost stable orbit)",
+                    shape.inner, shape.outer);
+  if (look->spot_brightness > 0 && (look->spot_orbit < shape.inner || look->spot_orbit > shape.outer))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "spot-orbit=%g is off the disk, which disk-inner and disk-outer put between %g and %g M",
+                    look->spot_orbit, shape.inner, shape.outer);
+  return TRUE;
+}
+
+static double profile_radius(const GeoDiskShape *shape, double step) {
+  const double share = step / GEO_PROFILE_STEPS;
+  return shape->inner * pow(shape->outer / shape->inner, share * share);
+}
+
+static double comoving_energy(GeoCircularOrbit orbit) {
+  return orbit.energy - orbit.angular_velocity * orbit.angular_momentum;
+}
+
+/* Page & Thorne (1974): F ~ -Omega' / (r (E - Omega L)^2) times the integral of (E - Omega L) dL from the
+ * inner edge, where there is no torque. Inside the ISCO L falls outwards and the model ends; |dL| keeps a
+ * disk that is put there alight. */
+static void tabulate_profile(const GeoDiskShape *shape, float *log2_temperature) {
+  double flux[GEO_PROFILE_STEPS + 1] = {0}, torque = 0, peak = 0;
+  GeoCircularOrbit previous = geo_hole_circular_orbit(shape->hole, shape->inner);
+  for (int i = 1; i <= GEO_PROFILE_STEPS; i++) {
+    const double r = profile_radius(shape, i), omega_step = 1e-6 * r;
+    const GeoCircularOrbit orbit = geo_hole_circular_orbit(shape->hole, r);
+    const double shear =
+        (orbit.angular_velocity - geo_hole_circular_orbit(shape->hole, r + omega_step).angular_velocity) /
+        omega_step;
+    torque += (comoving_energy(previous) + comoving_energy(orbit)) / 2 *
+              fabs(orbit.angular_momentum - previous.angular_momentum);
+    flux[i] = fabs(shear) * torque / (r * comoving_energy(orbit) * comoving_energy(orbit));
+    peak = fmax(peak, flux[i]);
+    previous = orbit;
+  }
+  for (int i = 0; i <= GEO_PROFILE_STEPS + 1; i++)
+    log2_temperature[i] =
+        (float)fmax(log2(flux[CLAMP(i, 1, GEO_PROFILE_STEPS)] / peak) / 4, COLDEST_LOG2_SHARE);
+}
+
+void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables) {
+  tabulate_profile(shape, tables->log2_temperature);
+  /* Noise reaches past the disk's edges, by less than an octave. */
+  const double first = geo_hole_photon_orbit(shape->hole), last = 2 * shape->outer;
+  for (int row = 0; row < GEO_ORBIT_ROWS; row++) {
+    const double r = fmax(exp2((double)row / GEO_ROWS_PER_OCTAVE), first);
+    tables->turns[row] = r > last
+                             ? 0
+                             : (uint32_t)lround(geo_hole_circular_orbit(shape->hole, r).angular_velocity *
+                                                GEO_DISK_PERIOD / (2 * M_PI));
+  }
+}
+
+static float sharpness(double width) {
+  return (float)(1 / fmax(width, 1e-20));
+}
+
+GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch) {
+  if (look->disk != GEO_DISK_THIN)
+    return (GeoDisk){.inner_u = 0, .outer_u = 1};
+  const double width = shape->outer - shape->inner, cycles = epoch / GEO_DISK_PERIOD;
+  const double spot_rate =
+      look->spot_brightness > 0 ? geo_hole_circular_orbit(shape->hole, look->spot_orbit).angular_velocity : 0;
+  return (GeoDisk){
+      .surface = look->disk_surface,
+      .inner_u = (float)(1 / shape->inner),
+      .outer_u = (float)(1 / shape->outer),
+      /* Rounding must not make a sharp edge transparent. */
+      .inner = (float)(shape->inner * (1 - 1e-6)),
+      .outer = (float)(shape->outer * (1 + 1e-6)),
+      .log2_inner = (float)log2(shape->inner),
+      .inverse_log2_span = (float)(1 / log2(shape->outer / shape->inner)),
+      .inner_sharpness = sharpness(look->disk_softness * 0.4 * fmin(shape->inner, width)),
+      .outer_sharpness = sharpness(look->disk_softness * width),
+      .log2_peak = (float)log2(look->disk_temperature),
+      .cooling = (float)look->disk_cooling,
+      .beaming = (float)look->beaming,
+      .brightness = (float)(look->disk_brightness / geo_blackbody_luminance(log2(look->disk_temperature))),
+      .turbulence = (float)look->disk_turbulence,
+      .ring_frequency = (float)(0.5 / pow(10, fmax(0, floor(log10(shape->outer / 5))))),
+      .seed = (uint32_t)look->seed * 0x9e3779b1u,
+      .epoch = (uint32_t)llround((cycles - floor(cycles)) * 4294967296.0),
+      .spot_brightness = (float)look->spot_brightness,
+      .spot_orbit = (float)look->spot_orbit,
+      .spot_sharpness = (float)(0.5 / (look->spot_size * look->spot_size)),
+      .spot_azimuth = (float)remainder(look->spot_azimuth * M_PI / 180 + spot_rate * epoch, 2 * M_PI),
+      .spot_rate = (float)spot_rate,
+  };
+}

@@ -1,0 +1,20 @@
+/* The thin disk's edges, temperatures and orbits. */
+#pragma once
+
+#include "kernels/frame.h"
+#include "kernels/look.h"
+#include "kernels/physics/kerr_newman.h"
+
+#include <glib.h>
+
+/* All that GeoDiskTables depend on. */
+typedef struct {
+  GeoHole hole;
+  double inner, outer;
+} GeoDiskShape;
+
+gboolean geo_disk_check(GeoHole hole, const GeoLook *look, GError **error);
+GeoDiskShape geo_disk_shape(GeoHole hole, const GeoLook *look);
+void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables);
+/* Everything but the tables. `epoch` is the scene time that the kernels' times count from. */
+GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch);

@@ -1,0 +1,95 @@
+/* Refuses cameras and looks that cannot be rendered. */
+#include "kernels/error.h"
+#include "kernels/host/disk.h"
+#include "kernels/host/viewpoint.h"
+#include "kernels/renderer.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SMALLEST_DISTANCE 1e-4
+#define LARGEST_GAMMA 1e5
+#define TOLERANCE 1e-6
+
+#define REFUSE(error, ...) GEO_FAIL(error, GEO_ERROR_FORMAT, "The camera buffer " __VA_ARGS__)
+
+static gboolean all_finite(const void *numbers, gsize size) {
+  for (gsize i = 0; i < size / sizeof(double); i++)
+    if (!isfinite(((const double *)numbers)[i]))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean check_place(const GeoCamera *camera, const double position[3], GError **error) {
+  const GeoHole hole = geo_camera_hole(camera);
+  const double r = position[0];
+  if (position[1] < 0 || position[1] > M_PI + 1e-12)
+    return REFUSE(error, "has inclination %g radians, outside 0 to pi", position[1]);
+  if (camera->projection == GEO_PROJECTION_PLANE)
+    return TRUE;
+  if (r > GEO_CAMERA_MAX_DISTANCE)
+    return REFUSE(error, "has distance %g M, past the limit of %g", r, GEO_CAMERA_MAX_DISTANCE);
+  if (r < SMALLEST_DISTANCE || r <= geo_hole_inner_horizon(hole))
+    return REFUSE(error, "has distance %g M, at the inner horizon or the singularity", r);
+  if (r <= geo_hole_outer_horizon(hole) &&
+      (camera->coordinates != GEO_COORDINATES_INGOING || camera->reference != GEO_REFERENCE_FREEFALL))
+    return REFUSE(
+        error,
+        "has distance %g M, inside the horizon, which needs ingoing coordinates and the free-faller's axes",
+        r);
+  return TRUE;
+}
+
+static gboolean check_instant(const GeoCamera *camera, const GeoCameraInstant *instant, GError **error) {
+  const double *u = instant->velocity, *q = instant->orientation;
+  if (!all_finite(instant, sizeof *instant))
+    return REFUSE(error, "holds a NaN or an infinity");
+  if (u[0] < 1 - TOLERANCE ||
+      fabs((1 + u[1] * u[1] + u[2] * u[2] + u[3] * u[3]) / (u[0] * u[0]) - 1) > TOLERANCE)
+    return REFUSE(error, "has a four-velocity that is not a unit vector into the future");
+  if (u[0] > LARGEST_GAMMA)
+    return REFUSE(error, "has a velocity with a Lorentz factor of %g, past the limit of %g", u[0],
+                  LARGEST_GAMMA);
+  if (fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) > TOLERANCE)
+    return REFUSE(error, "has an orientation that is not a unit quaternion");
+  const double widest = camera->projection == GEO_PROJECTION_PLANE         ? GEO_CAMERA_MAX_DISTANCE
+                        : camera->projection == GEO_PROJECTION_PERSPECTIVE ? M_PI - 1e-9
+                                                                           : 2 * M_PI + 1e-9;
+  if (camera->projection != GEO_PROJECTION_EQUIRECTANGULAR &&
+      (instant->field <= 0 || instant->field > widest))
+    return REFUSE(error, "has a field of view of %g, outside 0 to %g", instant->field, widest);
+  return check_place(camera, instant->position, error);
+}
+
+static gboolean check_camera(const GeoCamera *camera, GError **error) {
+  if (camera->magic != GEO_CAMERA_MAGIC)
+    return REFUSE(error, "does not begin with the magic number GEOC");
+  if (camera->version != GEO_CAMERA_VERSION)
+    return REFUSE(error, "has version %u, but this plugin reads version %u", camera->version,
+                  GEO_CAMERA_VERSION);
+  if (camera->metric > GEO_METRIC_KERR || camera->coordinates > GEO_COORDINATES_INGOING ||
+      camera->reference > GEO_REFERENCE_FREEFALL || camera->projection > GEO_PROJECTION_PLANE ||
+      camera->stereo > GEO_STEREO_TOP_BOTTOM)
+    return REFUSE(error, "has an unknown metric, coordinates, reference, projection or stereo");
+  if (camera->override_count > GEO_CAMERA_MAX_OVERRIDES)
+    return REFUSE(error, "has %u overrides, past the limit of %d", camera->override_count,
+                  GEO_CAMERA_MAX_OVERRIDES);
+  if (!isfinite(camera->spin + camera->charge + camera->eye_separation))
+    return REFUSE(error, "holds a NaN or an infinity");
+  if (!geo_hole_has_horizon(geo_camera_hole(camera)))
+    return REFUSE(error, "has spin %g and charge %g, whose squares add up to more than 1", camera->spin,
+                  camera->charge);
+  for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
+    if (!check_instant(camera, &camera->instants[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **error) {
+  if (!check_camera(camera, error))
+    return FALSE;
+  if ((look->samples & (look->samples - 1)) != 0 || (look->samples & 0xaaaa) != 0)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "samples=%d is none of 0, 1, 4, 16, 64 and 256",
+                    look->samples);
+  return geo_disk_check(geo_camera_hole(camera), look, error);
+}

@@ -1,0 +1,113 @@
+#include "kernels/host/sky.h"
+
+#include "kernels/error.h"
+#include "kernels/host/galaxy.h"
+#include "kernels/host/sky_pyramid.h"
+#include "kernels/host/star_tiers.h"
+#include "kernels/physics/rotation.h"
+
+#include <math.h>
+
+#define DEGREE (M_PI / 180)
+/* Pixel sums of a narrower Gaussian change by over half a percent as it moves. */
+#define SHARPEST_STAR_VARIANCE 0.33
+
+/* The built-in sky is in galactic coordinates, with phi = longitude + 180 degrees and theta = 90 degrees -
+ * latitude. Before the user's own turn it gets this yaw, pitch and roll, which lay the Milky Way across the
+ * default view with its centre beside the hole. */
+static const double galaxy_angles[3] = {-14 * DEGREE, 9 * DEGREE, -32 * DEGREE};
+
+static void sky_clear(gpointer sky) {
+  g_free(((GeoSky *)sky)->data);
+}
+
+GeoSky *geo_sky_ref(GeoSky *sky) {
+  return g_atomic_rc_box_acquire(sky);
+}
+
+void geo_sky_unref(GeoSky *sky) {
+  g_atomic_rc_box_release_full(sky, sky_clear);
+}
+
+/* Either of `image` and `stars` may be NULL. Both are used up. */
+static GeoSky *sky_new(GeoSkyImage *image, GArray *stars, GError **error) {
+  GeoSky *sky = g_atomic_rc_box_new0(GeoSky);
+  GeoSkyIndex index = {0};
+  sky->words = (sizeof index / sizeof(uint32_t) + 1) & ~(gsize)1;
+  if (image)
+    sky->mips = geo_pyramid_lay_out(image->width, image->height, index.mips, &sky->words);
+  if (stars) {
+    sky->stars = stars->len;
+    sky->tiers = geo_star_tiers_lay_out(stars->len, index.tiers, &sky->words);
+  }
+  sky->data = g_try_new0(uint32_t, sky->words);
+  gboolean made = sky->data != NULL;
+  if (made) {
+    *(GeoSkyIndex *)sky->data = index;
+    made = (!image || geo_pyramid_fill(image, index.mips, sky->mips, sky->data)) &&
+           (!stars || geo_star_tiers_fill(stars, index.tiers, sky->tiers, sky->data));
+  }
+  if (image)
+    g_clear_pointer(&image->rgb, g_free);
+  if (stars)
+    g_array_unref(stars);
+  if (!made) {
+    g_set_error(error, GEO_ERROR, GEO_ERROR_MEMORY, "There is no memory for a sky of %" G_GSIZE_FORMAT " MB",
+                sky->words / 250000);
+    g_clear_pointer(&sky, geo_sky_unref);
+  }
+  return sky;
+}
+
+GeoSky *geo_sky_new_picture(GeoSkyImage *image, GError **error) {
+  return sky_new(image, NULL, error);
+}
+
+GeoSky *geo_sky_new_catalog(const GArray *stars, GError **error) {
+  return sky_new(NULL, g_array_copy((GArray *)stars), error);
+}
+
+GeoSky *geo_sky_new_galaxy(const GArray *bright_stars, gboolean fine, GError **error) {
+  GeoSkyImage glow;
+  GArray *stars = geo_galaxy_make(bright_stars, fine, &glow, error);
+  GeoSky *sky = stars ? sky_new(&glow, stars, error) : NULL;
+  if (sky)
+    sky->galactic = TRUE;
+  return sky;
+}
+
+/* The sky turns as a camera at azimuth 0 would: its centre is that camera's forward, -x. */
+static void set_rotation(const GeoSky *sky, const GeoLook *look, float rotation[3][3]) {
+  double turn[4], own[4];
+  geo_quaternion_from_angles(-fmod(look->sky_yaw, 360) * DEGREE, fmod(look->sky_pitch, 360) * DEGREE,
+                             fmod(look->sky_roll, 360) * DEGREE, turn);
+  if (sky && sky->galactic) {
+    geo_quaternion_from_angles(galaxy_angles[0], galaxy_angles[1], galaxy_angles[2], own);
+    geo_quaternion_multiply(turn, own, turn);
+  }
+  for (int row = 0; row < 3; row++) {
+    double axis[3];
+    geo_quaternion_rotate(turn, (double[3]){-(row == 0), row == 1, row == 2}, axis);
+    for (int column = 0; column < 3; column++)
+      rotation[row][column] = (float)(column == 0 ? -axis[column] : axis[column]);
+  }
+}
+
+GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look, int width) {
+  const double deviation = look->star_size / 1000 * width / (2 * sqrt(2 * M_LN2));
+  GeoSkyView view = {
+      .kind = kind,
+      .brightness = (float)look->sky_brightness,
+      .star_variance = (float)fmax(deviation * deviation + 1.0 / 12, SHARPEST_STAR_VARIANCE),
+  };
+  set_rotation(sky, look, view.rotation);
+  if (kind != GEO_SKY_DATA)
+    return view;
+  const GeoTexture *finest = ((const GeoSkyIndex *)sky->data)->mips;
+  view.picture_brightness = sky->galactic ? (float)look->milky_way : 1;
+  view.mips = view.picture_brightness > 0 ? sky->mips : 0;
+  view.tiers = sky->tiers;
+  view.texel_angle = sky->mips ? (float)fmin(M_PI / finest->height, 2 * M_PI / finest->width) : 0;
+  view.star_density = (float)((double)sky->stars / (4 * M_PI));
+  return view;
+}

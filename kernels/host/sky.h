@@ -1,0 +1,28 @@
+/* A sky, prepared for the kernels: a picture with its mips, tiers of stars, or both. It never changes. */
+#pragma once
+
+#include "kernels/frame.h"
+#include "kernels/look.h"
+#include "kernels/sky_sources.h"
+
+#include <glib.h>
+
+typedef struct {
+  uint32_t *data; /* begins with a GeoSkyIndex */
+  gsize words;
+  int mips, tiers;
+  gsize stars;
+  gboolean galactic; /* the built-in sky, whose picture is the Milky Way */
+} GeoSky;
+
+/* Takes the image's pixels. */
+GeoSky *geo_sky_new_picture(GeoSkyImage *image, GError **error);
+/* Of GeoCatalogStar, at phi = right ascension and theta = 90 degrees - declination. */
+GeoSky *geo_sky_new_catalog(const GArray *stars, GError **error);
+/* The bright stars over fainter seeded ones and the Milky Way, which has more detail if `fine`. */
+GeoSky *geo_sky_new_galaxy(const GArray *bright_stars, gboolean fine, GError **error);
+GeoSky *geo_sky_ref(GeoSky *sky);
+void geo_sky_unref(GeoSky *sky);
+
+/* Everything but the data. `sky` is NULL unless the kind is GEO_SKY_DATA. */
+GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look, int width);

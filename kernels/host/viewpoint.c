@@ -1,0 +1,153 @@
+#include "kernels/host/viewpoint.h"
+
+#include "kernels/host/pose.h"
+
+#include <math.h>
+
+/* Outside every photon orbit, so that a far camera's rays are never trapped and their energy is not small. */
+#define NEAR_RADIUS 4.5
+
+/* The scene time less the camera's share of the delay. When near, that is the advanced time v. */
+static double epoch_of(const GeoCamera *camera, gboolean near, double time, double r) {
+  const GeoHole hole = geo_camera_hole(camera);
+  const gboolean ingoing = camera->coordinates == GEO_COORDINATES_INGOING;
+  if (camera->projection == GEO_PROJECTION_PLANE)
+    return time;
+  if (near)
+    return time + r + (ingoing ? 0 : geo_hole_ingoing_time(hole, r));
+  return time - (ingoing ? geo_hole_ingoing_time(hole, r) : 0) - r - 2 * log(r);
+}
+
+double geo_plan_spacetime(const GeoCamera *camera, gboolean blurred, GeoFrame *frame) {
+  const GeoHole hole = geo_camera_hole(camera);
+  const double outer = geo_hole_outer_horizon(hole), inner = geo_hole_inner_horizon(hole);
+  frame->spacetime = (GeoSpacetime){
+      .spin = (float)hole.spin,
+      .charge_squared = (float)(hole.charge * hole.charge),
+      .extremality = (float)(outer * inner),
+      .outer = (float)outer,
+      .inner = (float)inner,
+      .horizon_u = (float)(1 / outer),
+      .half_gap = (float)((outer - inner) / 2),
+  };
+
+  const GeoCameraInstant *middle = &camera->instants[GEO_CAMERA_MIDDLE];
+  const double r = middle->position[0];
+  double closest = r;
+  for (int i = 0; blurred && i < GEO_CAMERA_INSTANTS; i++)
+    closest = fmin(closest, camera->instants[i].position[0]);
+  if (camera->stereo != GEO_STEREO_NONE)
+    closest -= camera->eye_separation / 2;
+  const gboolean plane = camera->projection == GEO_PROJECTION_PLANE;
+  frame->near = !plane && closest < NEAR_RADIUS;
+  if (plane || r <= outer)
+    frame->camera_delay = NAN;
+  else
+    frame->camera_delay = frame->near ? -r - geo_hole_ingoing_time(hole, r) : r + 2 * log(r);
+  return epoch_of(camera, frame->near, middle->time, r);
+}
+
+/* `photon` is (energy, forward, right, up) for the reference observer, the last three against its motion. */
+static void set_constants(const GeoCamera *camera, const GeoLocalPose *pose, const GeoMetricTerms *metric,
+                          const double photon[4], GeoViewpoint *view, int column) {
+  const double swirl = -photon[2] * metric->girth, u2 = 1 / (pose->radius * pose->radius);
+  double energy = metric->dragging * swirl * sin(pose->theta), infall;
+  if (camera->reference == GEO_REFERENCE_ZAMO) {
+    energy += sqrt(metric->lapse_squared) * photon[0];
+    infall = photon[1] * u2 * sqrt(metric->delta * metric->sigma);
+  } else {
+    energy += photon[0] - metric->infall * photon[1];
+    infall = (photon[1] - metric->infall * photon[0]) * u2 * sqrt(metric->big_a);
+  }
+  view->constants[GEO_ENERGY][column] = (float)energy;
+  view->constants[GEO_SWIRL][column] = (float)swirl;
+  view->constants[GEO_POLAR_MOMENTUM][column] = (float)(photon[3] * sqrt(metric->sigma));
+  view->constants[GEO_INFALL][column] = (float)infall;
+}
+
+static void set_observer(const GeoCamera *camera, const GeoLocalPose *pose, GeoViewpoint *view) {
+  const GeoMetricTerms metric = geo_hole_metric(geo_camera_hole(camera), pose->radius, pose->theta);
+  const double *w = pose->momentum, gamma = sqrt(1 + w[0] * w[0] + w[1] * w[1] + w[2] * w[2]);
+  set_constants(camera, pose, &metric, (double[4]){gamma, -w[0], -w[1], -w[2]}, view, 0);
+  for (int i = 0; i < 3; i++) {
+    const double *d = pose->axes[i], along = w[0] * d[0] + w[1] * d[1] + w[2] * d[2],
+                 gain = along / (gamma + 1);
+    set_constants(camera, pose, &metric,
+                  (double[4]){-along, d[0] + gain * w[0], d[1] + gain * w[1], d[2] + gain * w[2]}, view,
+                  i + 1);
+  }
+  view->inverse_radius = (float)(1 / pose->radius);
+}
+
+/* Bardeen's screen: parallel rays from infinity, with alpha = -L / sin(theta) and beta = p_theta. */
+static void set_screen(const GeoLocalPose *pose, GeoViewpoint *view) {
+  view->constants[GEO_ENERGY][0] = view->constants[GEO_INFALL][0] = 1;
+  for (int i = 1; i < 3; i++) {
+    view->constants[GEO_SWIRL][i + 1] = (float)-pose->axes[i][1];
+    view->constants[GEO_POLAR_MOMENTUM][i + 1] = (float)pose->axes[i][2];
+  }
+}
+
+static double azimuth_of(const GeoCamera *camera, const GeoFrame *frame, const GeoLocalPose *pose) {
+  const int conversions = frame->near - (camera->coordinates == GEO_COORDINATES_INGOING);
+  if (conversions == 0 || camera->projection == GEO_PROJECTION_PLANE)
+    return pose->phi;
+  return pose->phi + conversions * geo_hole_ingoing_azimuth(geo_camera_hole(camera), pose->radius);
+}
+
+static GeoViewpoint viewpoint_of(const GeoCamera *camera, const GeoFrame *frame, double epoch,
+                                 const GeoLocalPose *pose) {
+  const double cos_theta = cos(pose->theta);
+  GeoViewpoint view = {
+      .sin_theta = (float)sin(pose->theta),
+      .cos_theta = fabs(cos_theta) < 1e-15 ? 0 : (float)cos_theta, /* 90 degrees is in the plane */
+      .azimuth = (float)remainder(azimuth_of(camera, frame, pose), 2 * M_PI),
+      .half_field =
+          (float)(camera->projection == GEO_PROJECTION_PERSPECTIVE ? tan(pose->field / 2) : pose->field / 2),
+      .time = (float)(epoch_of(camera, frame->near, pose->time, pose->radius) - epoch),
+  };
+  if (camera->projection == GEO_PROJECTION_PLANE)
+    set_screen(pose, &view);
+  else
+    set_observer(camera, pose, &view);
+  return view;
+}
+
+/* The eye, for a look at `longitude` from forward. */
+static GeoLocalPose eye_pose(const GeoCamera *camera, const GeoLocalPose *pose, int eye, double longitude) {
+  const GeoHole hole = geo_camera_hole(camera);
+  const gboolean may_enter =
+      camera->coordinates == GEO_COORDINATES_INGOING && camera->reference == GEO_REFERENCE_FREEFALL;
+  double step[3];
+  for (int i = 0; i < 3; i++)
+    step[i] = eye * camera->eye_separation / 2 *
+              (cos(longitude) * pose->axes[1][i] - sin(longitude) * pose->axes[0][i]);
+  return geo_local_pose_stepped(pose, step,
+                                may_enter ? geo_hole_inner_horizon(hole) : geo_hole_outer_horizon(hole));
+}
+
+/* The inverse of the kernels' leave_station(). */
+static void make_station(const GeoViewpoint *centre, double turn, GeoViewpoint *view) {
+  const double tilt = atan2(sin(turn) * centre->cos_theta, cos(turn));
+  for (int i = 0; i < 4; i++) {
+    const double swirl = view->constants[GEO_SWIRL][i], polar = view->constants[GEO_POLAR_MOMENTUM][i];
+    view->constants[GEO_SWIRL][i] = (float)(cos(tilt) * swirl + sin(tilt) * polar);
+    view->constants[GEO_POLAR_MOMENTUM][i] = (float)(cos(tilt) * polar - sin(tilt) * swirl);
+  }
+  view->azimuth = (float)(view->sin_theta * sin(turn));
+  view->sin_theta *= (float)cos(turn);
+}
+
+void geo_plan_viewpoints(const GeoCamera *camera, const GeoFrame *frame, double epoch, double offset, int eye,
+                         GeoViewpoint *viewpoints) {
+  const GeoLocalPose pose = geo_local_pose_at(camera, offset);
+  const gboolean one_eye = eye != 0 && frame->stations == 1;
+  const GeoLocalPose first = one_eye ? eye_pose(camera, &pose, eye, 0) : pose;
+  viewpoints[0] = viewpoint_of(camera, frame, epoch, &first);
+  for (int i = 1; i < frame->stations; i++) {
+    const GeoLocalPose station = eye_pose(camera, &pose, eye, 2 * M_PI * (i - 1) / GEO_EYE_STATIONS - M_PI);
+    viewpoints[i] = viewpoint_of(camera, frame, epoch, &station);
+    make_station(viewpoints, azimuth_of(camera, frame, &station) - azimuth_of(camera, frame, &pose),
+                 &viewpoints[i]);
+  }
+}

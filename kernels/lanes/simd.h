@@ -1,0 +1,173 @@
+/* Lanes on the CPU, through the vector extensions of GCC and Clang. The build sets GEO_LANES. */
+#pragma once
+
+#include <string.h>
+
+#ifndef GEO_LANES
+#define GEO_LANES 1
+#endif
+
+#define GEO_FN static inline __attribute__((always_inline, unused))
+/* For a large function with several callers. */
+#define GEO_LARGE_FN static __attribute__((noinline, unused))
+#define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED
+#define FOR_EACH_LANE(lane) for (int lane = 0; lane < GEO_LANES; lane++)
+
+#if GEO_LANES == 1
+typedef float real;
+typedef int32_t whole;
+typedef uint32_t bits;
+#define LANE(value, lane) (value)
+#define to_whole(x) ((whole)(x))
+#define to_real(x) ((real)(x))
+#else
+typedef float real __attribute__((vector_size(4 * GEO_LANES)));
+typedef int32_t whole __attribute__((vector_size(4 * GEO_LANES)));
+typedef uint32_t bits __attribute__((vector_size(4 * GEO_LANES)));
+#define LANE(value, lane) (value)[lane]
+#define to_whole(x) __builtin_convertvector(x, whole)
+#define to_real(x) __builtin_convertvector(x, real)
+#endif
+typedef whole mask;
+
+/* Each of these takes scalars and vectors alike. */
+#define spread(x) ((x) - (real){0})
+#define spread_whole(x) ((x) + (whole){0})
+#define pick(which, yes, no) pick_lanes(which, spread(yes), spread(no))
+#define pick_whole(which, yes, no) pick_whole_lanes(which, spread_whole(yes), spread_whole(no))
+#define lesser(a, b) lesser_lanes(spread(a), spread(b))
+#define greater(a, b) greater_lanes(spread(a), spread(b))
+
+#if GEO_LANES > 1 && defined(__SSE2__)
+#include <immintrin.h>
+#if GEO_LANES == 16
+#define X86(operation) _mm512_##operation
+#elif GEO_LANES == 8
+#define X86(operation) _mm256_##operation
+#else
+#define X86(operation) _mm_##operation
+#endif
+#endif
+
+typedef union {
+  real number;
+  bits pattern;
+} LanePun;
+
+GEO_FN bits bits_of(real x) {
+  return (LanePun){.number = x}.pattern;
+}
+
+GEO_FN real from_bits(bits x) {
+  return (LanePun){.pattern = x}.number;
+}
+
+GEO_FN whole pick_whole_lanes(mask which, whole yes, whole no) {
+#if GEO_LANES == 1
+  return which ? yes : no;
+#else
+  return (which & yes) | (~which & no);
+#endif
+}
+
+GEO_FN real pick_lanes(mask which, real yes, real no) {
+#if GEO_LANES == 1
+  return which ? yes : no;
+#elif defined(X86) && GEO_LANES == 8
+  return _mm256_blendv_ps(no, yes, (real)which);
+#else
+  return (real)pick_whole_lanes(which, (whole)yes, (whole)no);
+#endif
+}
+
+GEO_FN bool any_lane(mask which) {
+#if defined(X86) && GEO_LANES == 16
+  return _mm512_test_epi32_mask((__m512i)which, (__m512i)which) != 0;
+#elif defined(X86)
+  return X86(movemask_ps)((real)which) != 0;
+#else
+  int32_t found = 0;
+  FOR_EACH_LANE (lane)
+    found |= LANE(which, lane);
+  return found != 0;
+#endif
+}
+
+/* As on CUDA, a NaN in the first place gives the second. */
+GEO_FN real lesser_lanes(real a, real b) {
+#ifdef X86
+  return X86(min_ps)(a, b);
+#else
+  return pick_lanes(a < b, a, b);
+#endif
+}
+
+GEO_FN real greater_lanes(real a, real b) {
+#ifdef X86
+  return X86(max_ps)(a, b);
+#else
+  return pick_lanes(a > b, a, b);
+#endif
+}
+
+GEO_FN real magnitude(real x) {
+  return from_bits(bits_of(x) & 0x7fffffffu);
+}
+
+GEO_FN real root(real x) {
+#ifdef X86
+  return X86(sqrt_ps)(x);
+#else
+  FOR_EACH_LANE (lane)
+    LANE(x, lane) = sqrtf(LANE(x, lane));
+  return x;
+#endif
+}
+
+GEO_FN real recip(real x) {
+  return 1.0f / x;
+}
+
+GEO_FN real inverse_root(real x) {
+  return 1.0f / root(x);
+}
+
+/* For magnitudes under 2^31. */
+GEO_FN real round_down(real x) {
+#if defined(X86) && GEO_LANES > 4
+  return X86(floor_ps)(x);
+#elif GEO_LANES == 1
+  return floorf(x);
+#else
+  const real truncated = to_real(to_whole(x));
+  return pick(truncated > x, truncated - 1.0f, truncated);
+#endif
+}
+
+GEO_FN bits fetch_bits(const uint32_t *table, whole index) {
+#if defined(X86) && GEO_LANES == 16
+  return (bits)_mm512_i32gather_epi32((__m512i)index, table, 4);
+#else
+  bits values = {0};
+  UNROLLED
+  FOR_EACH_LANE (lane) {
+    uint32_t value;
+    memcpy(&value, table + LANE(index, lane), sizeof value);
+    LANE(values, lane) = value;
+  }
+  return values;
+#endif
+}
+
+GEO_FN real fetch(const float *table, whole index) {
+  return from_bits(fetch_bits((const uint32_t *)(const void *)table, index));
+}
+
+/* Two words at an even index. */
+GEO_FN void fetch_pair(const uint32_t *table, whole index, bits *first, bits *second) {
+  *first = fetch_bits(table, index);
+  *second = fetch_bits(table + 1, index);
+}
+
+#define load fetch

@@ -1,0 +1,175 @@
+/* A ray's motion on the sphere of directions, n = (sin theta cos psi, sin theta sin psi, cos theta):
+ *
+ *   n'' = -(C + 2 B z^2) n + B z e_z,     B = a^2 E^2,  C = Q + L^2.
+ *
+ * This is a great circle z = z+ sin(xi), run through at the rate xi' = sqrt(D + B z^2) while it precesses
+ * about the axis. All but a few rays have a nearly even rate, and take a short Fourier series in place of an
+ * integration. See doc/physics.md. */
+#pragma once
+
+#include "kernels/physics/photon.h"
+#include "kernels/physics/series.h"
+
+/* Up to this unevenness the terms that the Fourier series leave out are under 1e-6. */
+#define EVEN_ENOUGH 0.04f
+
+typedef struct {
+  real oblateness;    /* B */
+  real carter;        /* Q */
+  real slowest;       /* D, the square of xi' in the equatorial plane */
+  real unevenness;    /* Landen's modulus: (fastest - slowest xi') / their sum */
+  real rate;          /* of the even phase v, which equals xi at every multiple of pi/2 */
+  real to_node;       /* xi to go before the first equatorial crossing, in (0, pi] */
+  real phase_to_node; /* the same in v */
+} PolarMotion;
+
+/* Carlson's R_F, by duplication. */
+GEO_FN real carlson_rf(real x, real y, real z) {
+  ROLLED
+  for (int i = 0; i < 7; i++) {
+    const real root_x = root(x), root_y = root(y), root_z = root(z);
+    const real lambda = root_x * (root_y + root_z) + root_y * root_z;
+    x = 0.25f * (x + lambda), y = 0.25f * (y + lambda), z = 0.25f * (z + lambda);
+  }
+  const real mean = (x + y + z) * (1.0f / 3), dx = 1.0f - x / mean, dy = 1.0f - y / mean, dz = -(dx + dy);
+  const real e2 = dx * dy - dz * dz, e3 = dx * dy * dz;
+  return (1.0f + e2 * (e2 * (1.0f / 24) - 0.1f - e3 * (3.0f / 44)) + e3 * (1.0f / 14)) * inverse_root(mean);
+}
+
+GEO_FN mask polar_is_even(const PolarMotion *motion) {
+  return motion->unevenness < EVEN_ENOUGH;
+}
+
+/* Also gives the Mino time of the first equatorial crossing, and the time between crossings. */
+GEO_FN PolarMotion polar_start(const Photon *photon, float spin, real *first_crossing, real *interval) {
+  PolarMotion motion;
+  const real z = photon->cos_theta, z2 = z * z, p_theta2 = square(photon->polar_momentum);
+  const real b = square(spin * photon->energy), excess = square(photon->swirl) - b;
+  const real q = p_theta2 + z2 * excess, c_less_b = p_theta2 + excess - b * z2;
+
+  /* D and -B z+^2 are the roots of a quadratic; the smaller comes from their product. */
+  const real fastest2 = root(greater(square(c_less_b) + 4.0f * b * q, 0.0f));
+  const real large = 0.5f * (fastest2 + magnitude(c_less_b)), small = b * q * recip(large);
+  const real slowest2 = pick(c_less_b > 0.0f, large, small), swing = pick(c_less_b > 0.0f, small, large);
+  const real twice_mean = root(fastest2) + root(greater(slowest2, 0.0f));
+  const real k = pick(fastest2 > 1e-12f, swing * square(recip(twice_mean)), 1.0f), k2 = k * k;
+  motion.oblateness = b, motion.carter = q, motion.slowest = slowest2, motion.unevenness = k;
+  motion.rate = twice_mean * (0.5f - k2 * (1.0f / 8 + k2 * (5.0f / 128)));
+
+  /* Both are times z+ xi'. A start in the plane is a whole half turn from the next crossing. */
+  const real rise = photon->polar_momentum * photon->sin_theta;
+  const real sine = magnitude(z) * root(greater(slowest2 + b * z2, 0.0f));
+  const real cosine = pick(z == 0.0f, -magnitude(rise), pick(z > 0.0f, -rise, rise));
+  const real inverse_norm2 = recip(greater(sine * sine + cosine * cosine, 1e-37f));
+  const real sin2 = 2.0f * sine * cosine * inverse_norm2, cos2 = 1.0f - 2.0f * sine * sine * inverse_norm2;
+  motion.to_node = angle_of(cosine, sine);
+  motion.phase_to_node =
+      motion.to_node + k * sin2 * (0.5f - k2 * (1.0f / 24) + k * cos2 * (3.0f / 8 + k * cos2 * (5.0f / 12)));
+
+  const real period = recip(motion.rate);
+  *interval = PI * period;
+  *first_crossing = motion.phase_to_node * period;
+  const mask crosses = q > 1e-30f, uneven = crosses & negate(polar_is_even(&motion));
+  if (any_lane(uneven)) {
+    const real d = greater(slowest2, 1e-30f), sin_squared = sine * sine * inverse_norm2;
+    const real half_turn = 2.0f * carlson_rf(spread(0.0f), fastest2, d);
+    const real nearest =
+        root(sin_squared) * carlson_rf(d * cosine * cosine * inverse_norm2, d + swing * sin_squared, d);
+    *interval = pick(uneven, half_turn, *interval);
+    *first_crossing = pick(uneven, pick(cosine > 0.0f, nearest, half_turn - nearest), *first_crossing);
+  }
+  *first_crossing = pick(crosses, *first_crossing, NEVER);
+  return motion;
+}
+
+/* Where a ray is on the sphere: in `direction`, turned about the axis by `turn`. */
+typedef struct {
+  Triple direction;
+  real turn;
+  real height_integral; /* of B z^2 over Mino time; right only at an equatorial crossing */
+} PolarPlace;
+
+GEO_FN Triple polar_start_direction(const Photon *photon) {
+  return triple(photon->sin_theta, 0.0f, photon->cos_theta);
+}
+
+GEO_FN Triple polar_start_velocity(const Photon *photon) {
+  return triple(-photon->polar_momentum * photon->cos_theta, -photon->swirl,
+                photon->polar_momentum * photon->sin_theta);
+}
+
+GEO_FN PolarPlace polar_place_by_fourier(const PolarMotion *motion, const Photon *photon, real time) {
+  const real b = motion->oblateness, k = motion->unevenness, rate = motion->rate;
+  const real nome = k * (0.25f + k * k * (1.0f / 16)), phase = rate * time - motion->phase_to_node;
+  real sin_end, cos_end, sin_start, cos_start, sine, cosine;
+  sin_cos(2.0f * phase, &sin_end, &cos_end);
+  sin_cos(-2.0f * motion->phase_to_node, &sin_start, &cos_start);
+  const real wobble = nome * sin_end * (nome * (2.0f * cos_end + nome * (8.0f / 3) * square(sin_end)) - 2.0f);
+  sin_cos(phase + wobble + motion->to_node, &sine, &cosine);
+
+  /* The circle precesses at the rate `pull` / (W + xi'), with W^2 = D + B. */
+  const real inverse_w = inverse_root(motion->slowest + b), w = (motion->slowest + b) * inverse_w;
+  const real pull = -photon->swirl * photon->sin_theta * inverse_w * b;
+  const real start_rate2 = motion->slowest + b * square(photon->cos_theta), pace = inverse_root(start_rate2);
+  Triple tangent = polar_start_velocity(photon);
+  tangent.y -= pull * recip(w + start_rate2 * pace) * photon->sin_theta;
+  const real lag = recip(w + rate), share = rate * lag, ripple = 2.0f * nome * lag;
+  const real second = nome * (2.0f * share - 1.0f);
+
+  PolarPlace place;
+  place.direction = plus(scaled(polar_start_direction(photon), cosine), scaled(tangent, sine * pace));
+  place.turn = pull * lag *
+               (time * (1.0f + 8.0f * square(nome * share)) +
+                ripple * (sin_end * (1.0f + second * cos_end) - sin_start * (1.0f + second * cos_start)));
+  /* B z^2 = xi'^2 - D, whose mean and first harmonics in v are these. */
+  const real mean = rate * k * (2.0f + k * (k - 1.0f));
+  place.height_integral =
+      rate *
+      (mean * time + sin_start * k * (1.0f + k * (cos_start * (0.25f * k * cos_start - 0.5f) + 0.25f * k)));
+  return place;
+}
+
+GEO_LARGE_FN PolarPlace polar_place_by_series(const PolarMotion *motion, const Photon *photon, real time) {
+  const real b = motion->oblateness, c = motion->carter + square(photon->swirl * photon->sin_theta);
+  Triple velocity = polar_start_velocity(photon);
+  PolarPlace place = {polar_start_direction(photon), spread(0.0f), spread(0.0f)};
+  ROLLED
+  while (any_lane(time > 0.0f)) {
+    Series x = {{place.direction.x, velocity.x}}, y = {{place.direction.y, velocity.y}};
+    Series z = {{place.direction.z, velocity.z}}, height = {{spread(0.0f)}};
+    real stiffness[SERIES_ORDER - 1];
+    UNROLLED
+    for (int k = 0; k < SERIES_ORDER - 1; k++) {
+      const real term = 2.0f * b * half_square_term(z.c, k);
+      const float divisor = -1.0f / (float)((k + 1) * (k + 2));
+      height.c[k + 1] = term * (1.0f / (float)(k + 1));
+      stiffness[k] = k ? 2.0f * term : 2.0f * term + c;
+      x.c[k + 2] = product_term(stiffness, x.c, k) * divisor;
+      y.c[k + 2] = product_term(stiffness, y.c, k) * divisor;
+      z.c[k + 2] = (product_term(stiffness, z.c, k) - b * z.c[k]) * divisor;
+    }
+    const int n = SERIES_ORDER;
+    const real step =
+        lesser(series_step(magnitude(x.c[n]) + magnitude(y.c[n]) + magnitude(z.c[n]),
+                           magnitude(x.c[n - 1]) + magnitude(y.c[n - 1]) + magnitude(z.c[n - 1])),
+               time);
+    place.direction.x = series_value_and_rate(&x, step, &velocity.x);
+    place.direction.y = series_value_and_rate(&y, step, &velocity.y);
+    place.direction.z = series_value_and_rate(&z, step, &velocity.z);
+    place.height_integral += series_value(&height, step);
+    time -= step;
+  }
+  return place;
+}
+
+GEO_FN PolarPlace polar_place(const PolarMotion *motion, const Photon *photon, real time, mask wanted) {
+  PolarPlace place = polar_place_by_fourier(motion, photon, time);
+  const mask uneven = wanted & negate(polar_is_even(motion));
+  if (any_lane(uneven)) {
+    const PolarPlace integrated = polar_place_by_series(motion, photon, pick(uneven, time, 0.0f));
+    place.direction = pick_triple(uneven, integrated.direction, place.direction);
+    place.turn = pick(uneven, 0.0f, place.turn);
+    place.height_integral = pick(uneven, integrated.height_integral, place.height_integral);
+  }
+  return place;
+}

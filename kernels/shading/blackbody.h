@@ -1,0 +1,28 @@
+/* Blackbody light as linear RGB. Planck's law keeps its form under a shift g, with T -> gT, so one table
+ * gives the exact colour and brightness of shifted light too. */
+#pragma once
+
+#include "kernels/frame.h"
+#include "kernels/lanes/lanes.h"
+
+#define LOG2_DAYLIGHT 12.671875f /* 6526 K, the table's nearest entry to the white point */
+
+GEO_FN Triple blackbody(const GeoFrame *frame, real log2_temperature) {
+  const float last = GEO_BLACKBODY_OCTAVES * GEO_BLACKBODY_PER_OCTAVE - 0.001f;
+  const real place =
+      clamp_to((log2_temperature - GEO_BLACKBODY_COLDEST) * GEO_BLACKBODY_PER_OCTAVE, 0.0f, last);
+  const real entry = round_down(place);
+  const whole at = to_whole(entry) * 3;
+  const float *table = frame->blackbody;
+  const Triple colder = triple(fetch(table, at), fetch(table + 1, at), fetch(table + 2, at));
+  return blend_triple(colder, triple(fetch(table + 3, at), fetch(table + 4, at), fetch(table + 5, at)),
+                      place - entry);
+}
+
+/* What a shift does to light of unknown spectrum, taken to be daylight's. */
+GEO_FN Triple shift_tint(const GeoFrame *frame, real log2_shift) {
+  const float *daylight =
+      frame->blackbody + 3 * (int)((LOG2_DAYLIGHT - GEO_BLACKBODY_COLDEST) * GEO_BLACKBODY_PER_OCTAVE);
+  return times(blackbody(frame, log2_shift + LOG2_DAYLIGHT),
+               triple(1.0f / daylight[0], 1.0f / daylight[1], 1.0f / daylight[2]));
+}

@@ -1,0 +1,155 @@
+/* The stages of a frame, each for the lanes of one quad or pixel. The back ends only spread them over
+ * threads.
+ *
+ *   draft:  draft_quad
+ *   others: trace_quad, pixel_level and refine_pixel, blur_pixel for each pass of the bloom, develop_quad
+ *   maps of rays: map_pixel */
+#pragma once
+
+#include "kernels/physics/ray_map.h"
+#include "kernels/shading/bloom.h"
+#include "kernels/shading/pixels.h"
+#include "kernels/shading/refine.h"
+
+/* Keeps sums, and the bloom of an absurdly bright sky, finite. */
+#define BRIGHTEST_LIGHT 1e30f
+
+GEO_FN Variant general_variant(const GeoFrame *frame) {
+  const Variant variant = {frame->near != 0, frame->stations > 1, frame->sky.kind};
+  return variant;
+}
+
+GEO_FN void sample_pixel_centres(const GeoFrame *frame, Variant variant, whole left, whole top,
+                                 Sample sample[QUAD_PARTS]) {
+  Quad quad;
+  quad.view = variant.panorama ? frame->viewpoints : &frame->viewpoint;
+  quad.star_variance = frame->sky.star_variance;
+  quad.duration = quad.moved_across = quad.moved_down = 0;
+  FOR_EACH_PART (part) {
+    quad.column[part] = to_real(left + (quad_corner(part) & 1)) + 0.5f;
+    quad.row[part] = to_real(top + (quad_corner(part) >> 1)) + 0.5f;
+  }
+  sample_quad(frame, variant, &quad, NULL, sample);
+}
+
+GEO_FN void draft_quad(const GeoFrame *frame, Variant variant, whole left, whole top) {
+  Sample sample[QUAD_PARTS];
+  Triple light[QUAD_PARTS];
+  sample_pixel_centres(frame, variant, left, top, sample);
+  FOR_EACH_PART (part)
+    light[part] = plus(plus(sample[part].disk, sample[part].sky), sample[part].stars);
+  store_quad(frame, left, top, light);
+}
+
+GEO_FN Triple finite_light(Triple light) {
+  return triple(clamp_to(light.x, 0.0f, BRIGHTEST_LIGHT), clamp_to(light.y, 0.0f, BRIGHTEST_LIGHT),
+                clamp_to(light.z, 0.0f, BRIGHTEST_LIGHT));
+}
+
+GEO_FN void store_layers(const GeoFrame *frame, whole column, whole row, Triple disk, Triple sky, real shadow,
+                         mask which) {
+  store_light(&frame->light, GEO_PLANE_PICTURE, column, row, finite_light(plus(disk, sky)), which);
+  if (frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP)
+    return;
+  store_light(&frame->light, GEO_PLANE_DISK, column, row, finite_light(disk), which);
+  store_light(&frame->light, GEO_PLANE_SKY, column, row, finite_light(sky), which);
+  scatter(plane_of(&frame->light, GEO_PLANE_SHADOW), row * frame->light.pitch + column, shadow, which);
+}
+
+GEO_FN void trace_quad(const GeoFrame *frame, Variant variant, whole left, whole top) {
+  Sample sample[QUAD_PARTS];
+  sample_pixel_centres(frame, variant, left, top, sample);
+  FOR_EACH_PART (part) {
+    const whole column = left + (quad_corner(part) & 1), row = top + (quad_corner(part) >> 1);
+    const mask inside = (column < frame->width) & (row < frame->height);
+    store_layers(frame, column, row, sample[part].disk, plus(sample[part].sky, sample[part].stars),
+                 sample[part].shadow, inside);
+    scatter_bits(frame->guide, row * frame->light.pitch + column, guide_of(frame, &sample[part]), inside);
+  }
+}
+
+/* Replaces a pixel by the mean of 4^level rays. One quad of lanes takes them in turn, so the sum has one
+ * order. */
+GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, bool blurred, whole column, whole row,
+                         int level, mask which) {
+  const int quads = 1 << (2 * level - 2);
+  const float rays = (float)(4 * quads);
+  Quad quad;
+  /* The rays' own spread adds to a star's width. Their lattice is 1 + 1/rays times as open as a square one.
+   */
+  quad.star_variance = (frame->sky.star_variance - (1 - 1 / (rays * rays)) / 12) * rays * rays / (rays + 1);
+  quad.duration = blurred ? frame->sampling.shutter_time / (float)quads : 0;
+  Trail trail[QUAD_PARTS];
+  real sums[7][QUAD_PARTS];
+  FOR_EACH_PART (part) {
+    trail[part].direction = triple(0.0f, 0.0f, 0.0f), trail[part].known = spread_whole(0) != 0;
+    UNROLLED
+    for (int i = 0; i < 7; i++)
+      sums[i][part] = spread(0.0f);
+  }
+
+  int cell[2] = {0, 0};
+  ROLLED
+  for (int index = blurred ? -1 : 0; index < quads; index++) {
+    const int instant = blurred ? frame->sampling.first_instant[level] + 1 + index : 0;
+    quad.view = blurred || variant.panorama ? frame->viewpoints + (ptrdiff_t)instant * frame->stations
+                                            : &frame->viewpoint;
+    place_quad(&quad, column, row, level, index < 0 ? 0 : index, cell);
+    Sample sample[QUAD_PARTS];
+    sample_quad(frame, variant, &quad, blurred ? trail : NULL, sample);
+    if (index < 0)
+      continue;
+    FOR_EACH_PART (part) {
+      const Triple disk = sample[part].disk, sky = plus(sample[part].sky, sample[part].stars);
+      sums[0][part] += disk.x, sums[1][part] += disk.y, sums[2][part] += disk.z;
+      sums[3][part] += sky.x, sums[4][part] += sky.y, sums[5][part] += sky.z;
+      sums[6][part] += sample[part].shadow;
+    }
+  }
+  const Triple disk = triple(quad_sum(sums[0]), quad_sum(sums[1]), quad_sum(sums[2]));
+  const Triple sky = triple(quad_sum(sums[3]), quad_sum(sums[4]), quad_sum(sums[5]));
+  store_layers(frame, column, row, scaled(disk, 1 / rays), scaled(sky, 1 / rays),
+               quad_sum(sums[6]) * (1 / rays), which & (spread_whole(quad_corner(0)) == 0));
+}
+
+GEO_FN void store_light_map(const GeoFrame *frame, whole column, whole row, Triple picture, mask which) {
+  const whole from = pick_whole(which, row * frame->light.pitch + column, 0),
+              to = row * (frame->pixels.strides[0] / 4) + column;
+  UNROLLED
+  for (int plane = 0; plane < GEO_LIGHT_PLANES; plane++) {
+    real value = plane == 0   ? picture.x
+                 : plane == 1 ? picture.y
+                 : plane == 2 ? picture.z
+                              : load(plane_of(&frame->light, plane), from);
+    if (plane != GEO_PLANE_SHADOW)
+      value = lesser(value * frame->film.exposure, 3e38f);
+    scatter((float *)frame->pixels.planes[plane], to, value, which);
+  }
+}
+
+GEO_FN void develop_quad(const GeoFrame *frame, whole left, whole top) {
+  Triple light[QUAD_PARTS];
+  FOR_EACH_PART (part) {
+    const whole column = left + (quad_corner(part) & 1), row = top + (quad_corner(part) >> 1);
+    const whole x = pick_whole(column < frame->width, column, frame->width - 1),
+                y = pick_whole(row < frame->height, row, frame->height - 1);
+    light[part] = load_light(&frame->light, GEO_PLANE_PICTURE, x, y);
+    if (frame->film.bloom > 0) {
+      const Triple glow = interpolate_light(&frame->glow, frame->projection == GEO_PROJECTION_EQUIRECTANGULAR,
+                                            (to_real(x) + 0.5f) * (0.5f * frame->pixel_scale),
+                                            (to_real(y) + 0.5f) * (1 / (float)frame->height));
+      real share = spread(frame->film.bloom);
+      if (frame->projection == GEO_PROJECTION_FISHEYE) {
+        /* A dome master is black outside its circle. */
+        mask in_view;
+        look_direction(frame, 0, to_real(x) + 0.5f, to_real(y) + 0.5f, &in_view);
+        share = pick(in_view, share, 0.0f);
+      }
+      light[part] = blend_triple(light[part], glow, share);
+    }
+    if (frame->pixels.layout == GEO_LAYOUT_LIGHT_MAP)
+      store_light_map(frame, x, y, light[part], (x == column) & (y == row));
+  }
+  if (frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP)
+    store_quad(frame, left, top, light);
+}
