@@ -1,7 +1,352 @@
+/**
+ * SECTION:element-geodesictrace
+ *
+ * Traces light through the spacetime of each camera buffer, and gives video or maps.
+ *
+ * |[
+ * gst-launch-1.0 geodesiccamsrc spin=0.9 num-buffers=300 ! geodesictrace \
+ *   ! video/x-raw,width=1920,height=1080 ! x264enc pass=qual quantizer=16 ! mp4mux ! filesink
+ * location=hole.mp4
+ * ]|
+ */
+#include "elements/common/camera_caps.h"
+#include "elements/common/errors.h"
 #include "elements/elements.h"
+#include "elements/trace/caps.h"
+#include "elements/trace/engine.h"
+#include "elements/trace/presets.h"
 
-static gboolean register_nothing(G_GNUC_UNUSED GstPlugin *plugin) {
+#include <gst/base/gstbasetransform.h>
+
+G_DECLARE_FINAL_TYPE(GstGeodesicTrace, gst_geodesic_trace, GST, GEODESIC_TRACE, GstBaseTransform)
+
+struct _GstGeodesicTrace {
+  GstBaseTransform parent;
+  /* Under the object lock. */
+  GeoTraceSettings settings;
+  gboolean on_cpu;
+  int frame_size[2];
+
+  GeoEngine engine;
+  gboolean told_of_cpu, told_of_caps;
+  int frames_held; /* -1 until upstream has been asked */
+};
+
+G_DEFINE_TYPE_WITH_CODE(GstGeodesicTrace, gst_geodesic_trace, GST_TYPE_BASE_TRANSFORM,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_PRESET, geo_trace_presets_init))
+GST_ELEMENT_REGISTER_DEFINE(geodesictrace, "geodesictrace", GST_RANK_NONE, gst_geodesic_trace_get_type())
+
+#define PARENT GST_BASE_TRANSFORM_CLASS(gst_geodesic_trace_parent_class)
+
+static void gst_geodesic_trace_set_property(GObject *object, guint id, const GValue *value,
+                                            G_GNUC_UNUSED GParamSpec *spec) {
+  GST_OBJECT_LOCK(object);
+  geo_parameter_set(&geo_trace_parameters.rows[id - 1], &GST_GEODESIC_TRACE(object)->settings, value);
+  GST_OBJECT_UNLOCK(object);
+}
+
+static void gst_geodesic_trace_get_property(GObject *object, guint id, GValue *value,
+                                            G_GNUC_UNUSED GParamSpec *spec) {
+  GST_OBJECT_LOCK(object);
+  geo_parameter_get(&geo_trace_parameters.rows[id - 1], &GST_GEODESIC_TRACE(object)->settings, value);
+  GST_OBJECT_UNLOCK(object);
+}
+
+/* Its text fields are not to be read: they stay the element's. */
+static GeoTraceSettings current_numbers(GstGeodesicTrace *self) {
+  GST_OBJECT_LOCK(self);
+  const GeoTraceSettings settings = self->settings;
+  GST_OBJECT_UNLOCK(self);
+  return settings;
+}
+
+static void gst_geodesic_trace_set_context(GstElement *element, GstContext *context) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(element);
+  if (!g_atomic_int_get(&self->on_cpu))
+    geo_cuda_share_offer(&self->engine.cuda, element, context, current_numbers(self).cuda_device_id);
+  GST_ELEMENT_CLASS(PARENT)->set_context(element, context);
+}
+
+static gboolean gst_geodesic_trace_start(GstBaseTransform *base) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  const GeoTraceSettings settings = current_numbers(self);
+  g_autofree char *why_cpu = NULL;
+  GError *error = NULL;
+  if (!geo_settings_check(&geo_trace_parameters, &settings, &error) ||
+      !geo_engine_open(&self->engine, GST_ELEMENT(self), &settings, &why_cpu, &error)) {
+    geo_element_fail(self, error);
+    return FALSE;
+  }
+  g_atomic_int_set(&self->on_cpu, !self->engine.cuda.context);
+  if (why_cpu && !self->told_of_cpu) {
+    /* gst-launch-1.0 prints the debug text of a notice, and applications read the other. */
+    g_autofree char *notice = g_strdup_printf("Rendering on %s, because %s.",
+                                              geo_renderer_describe(self->engine.renderer), why_cpu);
+    gst_element_post_message(
+        GST_ELEMENT(self),
+        gst_message_new_info(GST_OBJECT(self),
+                             &(GError){GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, notice}, notice));
+    self->told_of_cpu = TRUE;
+  }
+  self->frames_held = -1;
+  self->told_of_caps = FALSE;
   return TRUE;
 }
 
-GST_ELEMENT_REGISTER_DEFINE_CUSTOM(geodesictrace, register_nothing)
+static gboolean gst_geodesic_trace_stop(GstBaseTransform *base) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  geo_engine_close(&self->engine);
+  g_atomic_int_set(&self->on_cpu, FALSE);
+  return TRUE;
+}
+
+static GstCaps *source_caps(GstGeodesicTrace *self) {
+  return geo_trace_source_caps(!g_atomic_int_get(&self->on_cpu));
+}
+
+static GstCaps *gst_geodesic_trace_transform_caps(GstBaseTransform *base, GstPadDirection direction,
+                                                  GstCaps *caps, GstCaps *filter) {
+  GstCaps *offered = direction == GST_PAD_SINK ? source_caps(GST_GEODESIC_TRACE(base))
+                                               : gst_caps_from_string(GEO_CAMERA_CAPS);
+  /* Even if downstream takes nothing, a camera is let through, so that the error can be this element's. */
+  g_autoptr(GstCaps) result =
+      direction == GST_PAD_SRC && gst_caps_is_empty(caps) ? offered : geo_trace_caps_carry(offered, caps);
+  return filter ? gst_caps_intersect_full(filter, result, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer(&result);
+}
+
+static GstCaps *gst_geodesic_trace_fixate_caps(GstBaseTransform *base, GstPadDirection direction,
+                                               GstCaps *caps, GstCaps *possible) {
+  if (direction == GST_PAD_SRC)
+    return gst_caps_fixate(possible);
+  g_autoptr(GstCaps) peer = gst_pad_peer_query_caps(base->srcpad, NULL);
+  return geo_trace_caps_fixate(possible, caps, peer,
+                               current_numbers(GST_GEODESIC_TRACE(base)).look.peak_luminance);
+}
+
+static gboolean refuse_caps(GstGeodesicTrace *self, GError *error) {
+  geo_element_fail(self, error);
+  self->told_of_caps = TRUE;
+  return FALSE;
+}
+
+static gboolean gst_geodesic_trace_set_caps(GstBaseTransform *base, G_GNUC_UNUSED GstCaps *camera,
+                                            GstCaps *caps) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  GError *error = NULL;
+  if (!geo_output_from_caps(&self->engine.output, caps, &error))
+    return refuse_caps(self, error);
+  GST_OBJECT_LOCK(self);
+  self->frame_size[0] = self->engine.output.target.width,
+  self->frame_size[1] = self->engine.output.target.height;
+  GST_OBJECT_UNLOCK(self);
+  return TRUE;
+}
+
+/* The pool is always the tracer's own, since it must be pinned or in the tracer's context. */
+static gboolean gst_geodesic_trace_decide_allocation(GstBaseTransform *base, GstQuery *query) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  GstCaps *caps;
+  GError *error = NULL;
+  gst_query_parse_allocation(query, &caps, NULL);
+  geo_engine_restart(&self->engine);
+  g_autoptr(GstBufferPool) pool =
+      geo_output_new_pool(&self->engine.output, caps, self->engine.cuda.context, &error);
+  if (!pool)
+    return refuse_caps(self, error);
+  while (gst_query_get_n_allocation_pools(query) > 0)
+    gst_query_remove_nth_allocation_pool(query, 0);
+  gst_query_add_allocation_pool(query, pool, 0, 0, 0);
+  return TRUE;
+}
+
+static void explain_refused_caps(GstGeodesicTrace *self) {
+  GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
+  if (self->told_of_caps || GST_PAD_IS_FLUSHING(pad))
+    return;
+  g_autoptr(GstCaps) peer = gst_pad_peer_query_caps(pad, NULL), own = source_caps(self),
+                     on_gpu = geo_trace_source_caps(TRUE);
+  g_autofree char *wanted = gst_caps_to_string(peer);
+  const char *cause =
+      gst_caps_can_intersect(peer, own)
+          ? "It does not suit the camera's frame rate or stereo, or the next element refused the choice"
+      : gst_caps_can_intersect(peer, on_gpu)
+          ? "CUDAMemory needs a GPU, and the back end is the CPU"
+          : "gst-inspect-1.0 geodesictrace lists the formats and sizes that it makes";
+  GST_ELEMENT_ERROR(self, CORE, NEGOTIATION,
+                    ("No output suits downstream, which takes %.400s. %s.", wanted, cause), (NULL));
+  self->told_of_caps = TRUE;
+}
+
+static GstFlowReturn advance(GstGeodesicTrace *self, guint hold, GstBuffer **output) {
+  if (g_queue_is_empty(&self->engine.shots))
+    return *output = NULL, GST_FLOW_OK;
+  g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
+  if (!pool || !gst_buffer_pool_set_active(pool, TRUE))
+    return *output = NULL, GST_FLOW_NOT_NEGOTIATED;
+  GError *error = NULL;
+  const GstFlowReturn flow = geo_engine_advance(&self->engine, pool, hold, output, &error);
+  return error ? geo_element_fail(self, error) : flow;
+}
+
+static void push_held_frames(GstGeodesicTrace *self) {
+  GstBuffer *output;
+  GstFlowReturn flow;
+  while ((flow = advance(self, 0, &output)) == GST_FLOW_OK && output)
+    if ((flow = gst_pad_push(GST_BASE_TRANSFORM_SRC_PAD(self), output)) != GST_FLOW_OK)
+      break;
+  if (flow == GST_FLOW_NOT_NEGOTIATED)
+    explain_refused_caps(self);
+  geo_engine_flush(&self->engine);
+}
+
+/* A GPU renders the next frame while this one goes downstream, unless waiting for the next could stall. */
+static int frames_to_hold(GstGeodesicTrace *self) {
+  if (self->frames_held < 0) {
+    g_autoptr(GstQuery) query =
+        gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(GEO_QUERY_RUNS_AHEAD));
+    self->frames_held =
+        self->engine.cuda.context && gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query)
+            ? GEO_FRAMES_IN_FLIGHT - 1
+            : 0;
+  }
+  return self->frames_held;
+}
+
+static GstFlowReturn gst_geodesic_trace_submit_input_buffer(GstBaseTransform *base, gboolean discont,
+                                                            GstBuffer *input) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  const GstFlowReturn flow = PARENT->submit_input_buffer(base, discont, input);
+  if (flow == GST_FLOW_NOT_NEGOTIATED)
+    explain_refused_caps(self);
+  g_autoptr(GstBuffer) accepted = g_steal_pointer(&base->queued_buf);
+  if (!accepted)
+    return flow;
+
+  const GstClockTime stream_time =
+      gst_segment_to_stream_time(&base->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(accepted));
+  if (GST_CLOCK_TIME_IS_VALID(stream_time))
+    gst_object_sync_values(GST_OBJECT(self), stream_time);
+  GError *error = NULL;
+  GeoShot *shot = geo_shot_new(accepted, GST_ELEMENT(self), &self->settings, &error);
+  if (!shot) {
+    push_held_frames(self);
+    return geo_element_fail(self, error);
+  }
+  g_queue_push_tail(&self->engine.shots, shot);
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn gst_geodesic_trace_generate_output(GstBaseTransform *base, GstBuffer **output) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  return advance(self, frames_to_hold(self), output);
+}
+
+static gboolean gst_geodesic_trace_sink_event(GstBaseTransform *base, GstEvent *event) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  const GstEventType type = GST_EVENT_TYPE(event);
+  if (type == GST_EVENT_FLUSH_STOP)
+    geo_engine_flush(&self->engine);
+  else if (GST_EVENT_IS_SERIALIZED(event))
+    push_held_frames(self);
+  if (type == GST_EVENT_SEGMENT)
+    self->frames_held = -1;
+  const gboolean taken = PARENT->sink_event(base, event);
+  if (type == GST_EVENT_CAPS && !taken)
+    explain_refused_caps(self);
+  return taken;
+}
+
+/* The camera needs the frame's size to make sense of the pointer. */
+static gboolean gst_geodesic_trace_src_event(GstBaseTransform *base, GstEvent *event) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION) {
+    event = gst_event_make_writable(event);
+    GST_OBJECT_LOCK(self);
+    gst_structure_set(gst_event_writable_structure(event), "geodesic-frame-width", G_TYPE_INT,
+                      self->frame_size[0], "geodesic-frame-height", G_TYPE_INT, self->frame_size[1], NULL);
+    GST_OBJECT_UNLOCK(self);
+  }
+  return PARENT->src_event(base, event);
+}
+
+static gboolean check_camera(GstGeodesicTrace *self, GstStructure *request) {
+  g_autoptr(GstBuffer) camera = NULL;
+  g_autoptr(GError) error = NULL;
+  if (!gst_structure_get(request, "camera", GST_TYPE_BUFFER, &camera, NULL))
+    return FALSE;
+  GeoShot *shot = geo_shot_new(camera, GST_ELEMENT(self), &self->settings, &error);
+  if (shot)
+    geo_shot_free(shot);
+  else
+    gst_structure_set(request, "refusal", G_TYPE_STRING, error->message, NULL);
+  return TRUE;
+}
+
+static gboolean gst_geodesic_trace_query(GstBaseTransform *base, GstPadDirection direction, GstQuery *query) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT &&
+      geo_cuda_share_answer(&self->engine.cuda, GST_ELEMENT(self), query))
+    return TRUE;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CUSTOM && gst_query_get_structure(query) &&
+      gst_structure_has_name(gst_query_get_structure(query), GEO_QUERY_CHECK_CAMERA))
+    return check_camera(self, gst_query_writable_structure(query));
+  if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN && direction == GST_PAD_SINK)
+    push_held_frames(self);
+  return PARENT->query(base, direction, query);
+}
+
+static void gst_geodesic_trace_finalize(GObject *object) {
+  GstGeodesicTrace *self = GST_GEODESIC_TRACE(object);
+  geo_engine_close(&self->engine);
+  g_rec_mutex_clear(&self->engine.cuda.lock);
+  geo_settings_clear(&geo_trace_parameters, &self->settings);
+  G_OBJECT_CLASS(PARENT)->finalize(object);
+}
+
+/* Never called, but without one the base class would pass cameras through. */
+static GstFlowReturn gst_geodesic_trace_transform(G_GNUC_UNUSED GstBaseTransform *base,
+                                                  G_GNUC_UNUSED GstBuffer *input,
+                                                  G_GNUC_UNUSED GstBuffer *output) {
+  g_return_val_if_reached(GST_FLOW_ERROR);
+}
+
+static void gst_geodesic_trace_class_init(GstGeodesicTraceClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  object_class->set_property = gst_geodesic_trace_set_property;
+  object_class->get_property = gst_geodesic_trace_get_property;
+  object_class->finalize = gst_geodesic_trace_finalize;
+  geo_parameters_install(&geo_trace_parameters, object_class, 1);
+
+  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
+  g_autoptr(GstCaps) camera = gst_caps_from_string(GEO_CAMERA_CAPS), output = geo_trace_source_caps(TRUE);
+  gst_element_class_add_pad_template(element_class,
+                                     gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, camera));
+  gst_element_class_add_pad_template(element_class,
+                                     gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, output));
+  gst_element_class_set_static_metadata(
+      element_class, "Black-hole ray tracer", "Filter/Converter/Video",
+      "Traces light through curved spacetime to each camera, and gives video or maps",
+      "The gst-geodesic authors");
+  element_class->set_context = gst_geodesic_trace_set_context;
+
+  GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(klass);
+  base_class->start = gst_geodesic_trace_start;
+  base_class->stop = gst_geodesic_trace_stop;
+  base_class->transform_caps = gst_geodesic_trace_transform_caps;
+  base_class->fixate_caps = gst_geodesic_trace_fixate_caps;
+  base_class->set_caps = gst_geodesic_trace_set_caps;
+  base_class->decide_allocation = gst_geodesic_trace_decide_allocation;
+  base_class->submit_input_buffer = gst_geodesic_trace_submit_input_buffer;
+  base_class->generate_output = gst_geodesic_trace_generate_output;
+  base_class->transform = gst_geodesic_trace_transform;
+  base_class->sink_event = gst_geodesic_trace_sink_event;
+  base_class->src_event = gst_geodesic_trace_src_event;
+  base_class->query = gst_geodesic_trace_query;
+}
+
+static void gst_geodesic_trace_init(GstGeodesicTrace *self) {
+  geo_settings_init(&geo_trace_parameters, &self->settings);
+  g_rec_mutex_init(&self->engine.cuda.lock);
+  gst_base_transform_set_qos_enabled(GST_BASE_TRANSFORM(self), TRUE);
+}

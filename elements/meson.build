@@ -4,11 +4,15 @@ element_sources = files(
   'gstgeodesicexrenc.c',
   'gstgeodesicfitsenc.c',
   'gstgeodesictrace.c',
+  'common/cuda_context.c',
   'common/errors.c',
   'common/map.c',
   'common/parameters.c',
 )
 element_deps = gst_deps + [kernels_dep]
+if have_cuda
+  element_deps += gst_cuda_dep
+endif
 
 subdir('camera')
 subdir('files')

@@ -9,3 +9,7 @@
  * buffers is followed by another or by an event without waiting for a clock or a user. The tracer may then
  * hold one frame back to overlap it with the next. */
 #define GEO_QUERY_RUNS_AHEAD "geodesic-runs-ahead"
+
+/* A custom query that goes downstream with a camera buffer in its field "camera". The tracer returns TRUE,
+ * and puts its reason in the string field "refusal" if that frame would be an error. */
+#define GEO_QUERY_CHECK_CAMERA "geodesic-check-camera"

@@ -1,1 +1,3 @@
-element_sources += files('settings.c')
+element_sources += files('caps.c', 'engine.c', 'host_pool.c', 'output.c', 'presets.c', 'settings.c', 'shot.c', 'skies.c')
+element_sources += custom_target('presets', input: meson.project_source_root() / 'plugin/GstGeodesicTrace.prs',
+  output: 'presets.o', command: embed + ['-DSYMBOL=geo_presets'])

@@ -1,0 +1,13 @@
+/* What geodesictrace offers, and what it chooses when downstream leaves it free. */
+#pragma once
+
+#include <gst/gst.h>
+
+GstCaps *geo_trace_source_caps(gboolean with_cuda);
+
+/* Only the frame rate and the stereo layout cross the element. Takes `offered`. */
+GstCaps *geo_trace_caps_carry(GstCaps *offered, const GstCaps *other_side);
+
+/* Takes `possible`. `peer` is everything that downstream takes. */
+GstCaps *geo_trace_caps_fixate(GstCaps *possible, const GstCaps *camera, const GstCaps *peer,
+                               double peak_luminance);

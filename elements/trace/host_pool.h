@@ -1,0 +1,8 @@
+/* A pool of system memory that starts zeroed, and whose failure to allocate is an error rather than an abort.
+ */
+#pragma once
+
+#include "elements/common/cuda_context.h"
+
+/* With a context the memory is pinned, so that the GPU can write it while it renders the next frame. */
+GstBufferPool *geo_host_pool_new(GstCudaContext *context);

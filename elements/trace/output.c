@@ -1,0 +1,202 @@
+#include "elements/trace/output.h"
+
+#include "elements/trace/host_pool.h"
+#include "kernels/error.h"
+#include "kernels/planes.h"
+
+gboolean geo_output_is_map(const GeoOutput *output) {
+  return output->target.pixels.layout == GEO_LAYOUT_RAY_MAP ||
+         output->target.pixels.layout == GEO_LAYOUT_LIGHT_MAP;
+}
+
+static gsize plane_bytes(const GeoOutput *output) {
+  return (gsize)output->target.pixels.strides[0] * output->target.height;
+}
+
+static gsize largest_buffer(const GeoOutput *output) {
+  if (!geo_output_is_map(output))
+    return output->video.size;
+  return plane_bytes(output) *
+         (output->target.pixels.layout == GEO_LAYOUT_RAY_MAP ? GEO_RAY_PLANES : GEO_LIGHT_PLANES);
+}
+
+static gboolean read_transfer(GstVideoTransferFunction function, GeoTransfer *transfer) {
+  switch (function) {
+  case GST_VIDEO_TRANSFER_SRGB:
+    *transfer = GEO_TRANSFER_SRGB;
+    return TRUE;
+  case GST_VIDEO_TRANSFER_BT709:
+  case GST_VIDEO_TRANSFER_BT601:
+  case GST_VIDEO_TRANSFER_BT2020_10:
+  case GST_VIDEO_TRANSFER_BT2020_12:
+    *transfer = GEO_TRANSFER_BT709;
+    return TRUE;
+  case GST_VIDEO_TRANSFER_SMPTE2084:
+    *transfer = GEO_TRANSFER_PQ;
+    return TRUE;
+  case GST_VIDEO_TRANSFER_ARIB_STD_B67:
+    *transfer = GEO_TRANSFER_HLG;
+    return TRUE;
+  default:
+    return FALSE;
+  }
+}
+
+/* From linear BT.709 (ITU-R BT.2087, SMPTE RP 177). */
+static gboolean read_primaries(GstVideoColorPrimaries primaries, GeoEncoding *encoding) {
+  static const struct {
+    GstVideoColorPrimaries primaries;
+    double matrix[3][3];
+  } gamuts[] = {
+      {GST_VIDEO_COLOR_PRIMARIES_BT2020,
+       {{0.627404, 0.329283, 0.043313}, {0.069097, 0.919540, 0.011362}, {0.016391, 0.088013, 0.895595}}},
+      {GST_VIDEO_COLOR_PRIMARIES_SMPTEEG432,
+       {{0.822462, 0.177538, 0}, {0.033194, 0.966806, 0}, {0.017083, 0.072397, 0.910520}}},
+      {GST_VIDEO_COLOR_PRIMARIES_SMPTE170M,
+       {{1.065379, -0.055401, -0.009978}, {-0.019633, 1.036363, -0.016731}, {0.001632, 0.004412, 0.993956}}},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(gamuts); i++)
+    if (gamuts[i].primaries == primaries) {
+      memcpy(encoding->gamut, gamuts[i].matrix, sizeof encoding->gamut);
+      encoding->converts_gamut = TRUE;
+    }
+  return encoding->converts_gamut || primaries == GST_VIDEO_COLOR_PRIMARIES_BT709;
+}
+
+static gboolean read_video(GeoOutput *output, const GstCaps *caps, GError **error) {
+  GstVideoInfo *info = &output->video;
+  GeoEncoding *encoding = &output->target.encoding;
+  if (!gst_video_info_from_caps(info, caps) || GST_VIDEO_INFO_IS_INTERLACED(info))
+    return GEO_FAIL(
+        error, GEO_ERROR_SETTINGS,
+        "The caps ask for video that is invalid or interlaced; geodesictrace makes progressive frames");
+  const GstVideoColorimetry *colour = &info->colorimetry;
+  const gboolean rgb = GST_VIDEO_INFO_IS_RGB(info), subsampled = info->finfo->w_sub[1] > 0;
+  /* GStreamer replaces a colorimetry that does not suit the format by a default, which would be a silent
+   * change. */
+  GstVideoColorimetry asked = *colour;
+  const char *name = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
+  if (!gst_video_colorimetry_from_string(&asked, name) || asked.transfer != colour->transfer ||
+      !read_transfer(colour->transfer, &encoding->transfer) || !read_primaries(colour->primaries, encoding) ||
+      !(rgb ||
+        gst_video_color_matrix_get_Kr_Kb(colour->matrix, &encoding->red_weight, &encoding->blue_weight)))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "colorimetry=%s cannot be written as %s. Try sRGB for RGB, or bt709, bt601, bt2020, "
+                    "bt2100-pq or bt2100-hlg",
+                    name, GST_VIDEO_INFO_NAME(info));
+  encoding->depth = (int)GST_VIDEO_INFO_COMP_DEPTH(info, 0);
+  encoding->full_range =
+      colour->range != GST_VIDEO_COLOR_RANGE_16_235 || (rgb && colour->matrix != GST_VIDEO_COLOR_MATRIX_RGB);
+  encoding->blue_first = rgb && GST_VIDEO_INFO_COMP_POFFSET(info, 2) == 0;
+
+  GeoPixels *pixels = &output->target.pixels;
+  pixels->layout = rgb ? GEO_LAYOUT_PACKED : subsampled ? GEO_LAYOUT_YUV420 : GEO_LAYOUT_YUV444;
+  pixels->sample_bytes = encoding->depth > 8 ? 2 : 1;
+  pixels->shift = (int)info->finfo->shift[0];
+  pixels->chroma_step = GST_VIDEO_INFO_COMP_PSTRIDE(info, 1) / pixels->sample_bytes;
+  const float right = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED ? 0 : 0.5f;
+  const float below = info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED ? 0 : 0.5f;
+  for (int corner = 0; corner < 4; corner++)
+    pixels->chroma_weights[corner] = (corner & 1 ? right : 1 - right) * (corner & 2 ? below : 1 - below);
+
+  GstVideoMasteringDisplayInfo display;
+  if (gst_video_mastering_display_info_from_caps(&display, caps))
+    output->peak_luminance =
+        CLAMP(display.max_display_mastering_luminance / 10000.0, GEO_REFERENCE_WHITE, 10000);
+  return TRUE;
+}
+
+gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GError **error) {
+  const GstStructure *structure = gst_caps_get_structure(caps, 0);
+  GeoTarget *target = &output->target;
+  int aspect[2] = {1, 1};
+  *output =
+      (GeoOutput){.on_device = gst_caps_features_contains(gst_caps_get_features(caps, 0), GEO_CUDA_MEMORY)};
+  gst_structure_get_int(structure, "width", &target->width);
+  gst_structure_get_int(structure, "height", &target->height);
+  gst_structure_get_fraction(structure, "pixel-aspect-ratio", &aspect[0], &aspect[1]);
+  target->pixel_aspect = (double)aspect[0] / aspect[1];
+  if (target->pixel_aspect < 1e-3 || target->pixel_aspect > 1e3)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "pixel-aspect-ratio=%d/%d is outside 1/1000 to 1000/1",
+                    aspect[0], aspect[1]);
+  if (gst_structure_has_name(structure, "video/x-raw"))
+    return read_video(output, caps, error);
+
+  target->pixels.layout = g_strcmp0(gst_structure_get_string(structure, "content"), "light")
+                              ? GEO_LAYOUT_RAY_MAP
+                              : GEO_LAYOUT_LIGHT_MAP;
+  target->pixels.sample_bytes = sizeof(float);
+  target->pixels.strides[0] = target->width * (int)sizeof(float);
+  return largest_buffer(output) <= G_MAXUINT ||
+         GEO_FAIL(error, GEO_ERROR_SETTINGS, "A map of %dx%d is past the limit of 4 GiB for one buffer",
+                  target->width, target->height);
+}
+
+GstBufferPool *geo_output_new_pool(const GeoOutput *output, GstCaps *caps, GstCudaContext *context,
+                                   GError **error) {
+  g_autoptr(GstCaps) stored = gst_caps_copy(caps);
+  g_autoptr(GstBufferPool) pool = output->on_device ? NULL : geo_host_pool_new(context);
+#if HAVE_CUDA
+  if (output->on_device) {
+    pool = gst_cuda_buffer_pool_new(context);
+    /* GStreamer 1.22 lets the chroma planes of an odd height overlap. */
+    gst_caps_set_simple(stored, "height", G_TYPE_INT, GST_ROUND_UP_2(output->target.height), NULL);
+  }
+#endif
+  GstStructure *config = gst_buffer_pool_get_config(pool);
+  gst_buffer_pool_config_set_params(config, stored, (guint)largest_buffer(output), 0, 0);
+  if (output->on_device)
+    gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  if (gst_buffer_pool_set_config(pool, config))
+    return g_steal_pointer(&pool);
+  g_set_error(error, GEO_ERROR, GEO_ERROR_MEMORY, "No device memory for a frame of %dx%d",
+              output->target.width, output->target.height);
+  return NULL;
+}
+
+static void point_at_video(GeoCanvas *canvas, const GstVideoInfo *info) {
+  GeoPixels *pixels = &canvas->target.pixels;
+  GstVideoMeta *meta = gst_buffer_get_video_meta(canvas->buffer);
+  if (meta)
+    meta->height = info->height;
+  for (int i = 0; i < (pixels->layout == GEO_LAYOUT_PACKED ? 1 : 3); i++) {
+    const guint plane = GST_VIDEO_INFO_COMP_PLANE(info, i);
+    pixels->planes[i] = canvas->map.data + (meta ? meta->offset : info->offset)[plane];
+    pixels->planes[i] += pixels->layout == GEO_LAYOUT_PACKED ? 0 : GST_VIDEO_INFO_COMP_POFFSET(info, i);
+    pixels->strides[i] = (meta ? meta->stride : info->stride)[plane];
+  }
+}
+
+GstFlowReturn geo_canvas_open(GeoCanvas *canvas, const GeoOutput *output, GstBufferPool *pool, guint planes,
+                              GError **error) {
+  *canvas = (GeoCanvas){.target = output->target};
+  if (output->target.pixels.layout == GEO_LAYOUT_LIGHT_MAP)
+    planes = (1 << GEO_LIGHT_PLANES) - 1;
+  GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool, &canvas->buffer, NULL);
+  if (flow == GST_FLOW_OK && geo_output_is_map(output))
+    gst_buffer_set_size(canvas->buffer, (gssize)(plane_bytes(output) * __builtin_popcount(planes)));
+  if (flow == GST_FLOW_OK &&
+      !gst_buffer_map(canvas->buffer, &canvas->map, GST_MAP_WRITE | (output->on_device ? GST_MAP_CUDA : 0))) {
+    gst_clear_buffer(&canvas->buffer);
+    flow = GST_FLOW_ERROR;
+  }
+  if (flow == GST_FLOW_ERROR)
+    g_set_error(error, GEO_ERROR, GEO_ERROR_MEMORY, "No %s for a frame of %dx%d",
+                output->on_device ? "device memory" : "memory", output->target.width, output->target.height);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  if (!output->on_device)
+    canvas->target.host_block = canvas->map.data, canvas->target.host_size = canvas->map.size;
+  if (!geo_output_is_map(output))
+    point_at_video(canvas, &output->video);
+  for (int i = 0, stored = 0; geo_output_is_map(output) && i < GEO_MAX_PLANES; i++)
+    if (planes & 1u << i)
+      canvas->target.pixels.planes[i] = canvas->map.data + plane_bytes(output) * stored++;
+  return GST_FLOW_OK;
+}
+
+GstBuffer *geo_canvas_close(GeoCanvas *canvas) {
+  gst_buffer_unmap(canvas->buffer, &canvas->map);
+  return g_steal_pointer(&canvas->buffer);
+}

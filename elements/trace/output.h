@@ -1,0 +1,33 @@
+/* The negotiated output: its pool, and its buffers as the renderer's targets. */
+#pragma once
+
+#include "elements/common/cuda_context.h"
+#include "kernels/renderer.h"
+
+#include <gst/video/video.h>
+
+typedef struct {
+  GeoTarget target; /* without its pointers */
+  GstVideoInfo video;
+  gboolean on_device;
+  double peak_luminance; /* from the caps, or 0 */
+} GeoOutput;
+
+/* A buffer that the renderer is writing. */
+typedef struct {
+  GstBuffer *buffer;
+  GstMapInfo map;
+  GeoTarget target;
+} GeoCanvas;
+
+gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GError **error);
+gboolean geo_output_is_map(const GeoOutput *output);
+
+/* Configured but not active. `context` is NULL on the CPU. */
+GstBufferPool *geo_output_new_pool(const GeoOutput *output, GstCaps *caps, GstCudaContext *context,
+                                   GError **error);
+
+/* `planes` chooses those of a map of rays. */
+GstFlowReturn geo_canvas_open(GeoCanvas *canvas, const GeoOutput *output, GstBufferPool *pool, guint planes,
+                              GError **error);
+GstBuffer *geo_canvas_close(GeoCanvas *canvas);

@@ -1,0 +1,20 @@
+/* One frame on its way through the tracer: all that it depends on, fixed when its camera arrived. */
+#pragma once
+
+#include "elements/trace/output.h"
+#include "elements/trace/settings.h"
+
+typedef struct {
+  GstBuffer *input;
+  GeoCamera camera;
+  GeoTraceSettings settings; /* with the camera's overrides */
+  GeoCanvas canvas;          /* has a buffer from when rendering starts */
+} GeoShot;
+
+/* Copies the element's settings under its lock. NULL if the frame is impossible. */
+GeoShot *geo_shot_new(GstBuffer *input, GstElement *element, const GeoTraceSettings *settings,
+                      GError **error);
+void geo_shot_free(GeoShot *shot);
+
+/* The rendered buffer, with the input's times and, for a map, its recipe. */
+GstBuffer *geo_shot_take_output(GeoShot *shot);

@@ -1,0 +1,52 @@
+#include "elements/trace/skies.h"
+
+#include "elements/files/bright_stars.h"
+#include "elements/files/sky_image.h"
+#include "elements/text/star_catalog.h"
+
+/* Narrower frames cannot show the fine Milky Way, which takes longer to paint than they do to render. */
+#define FINE_GALAXY_FROM_WIDTH 400
+
+/* Made once for the process, and shared by its tracers. */
+static GeoSky *built_in_sky(gboolean fine, GError **error) {
+  static GMutex lock;
+  static GeoSky *skies[2];
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  if (!skies[fine]) {
+    g_autoptr(GArray) stars = geo_bright_stars();
+    skies[fine] = geo_sky_new_galaxy(stars, fine, error);
+  }
+  return skies[fine];
+}
+
+static GeoSky *load(const char *path, gboolean is_catalog, GError **error) {
+  if (is_catalog) {
+    g_autoptr(GArray) stars = geo_star_catalog_read(path, error);
+    return stars ? geo_sky_new_catalog(stars, error) : NULL;
+  }
+  GeoSkyImage image;
+  return geo_sky_image_read(path, &image, error) ? geo_sky_new_picture(&image, error) : NULL;
+}
+
+void geo_sky_cache_clear(GeoSkyCache *cache) {
+  g_clear_pointer(&cache->sky, geo_sky_unref);
+  g_clear_pointer(&cache->path, g_free);
+}
+
+gboolean geo_sky_cache_choose(GeoSkyCache *cache, const GeoTraceSettings *settings, int width,
+                              GeoScene *scene, GError **error) {
+  const gboolean is_catalog = !settings->sky_location;
+  const char *path = is_catalog ? settings->star_catalog : settings->sky_location;
+  if (is_catalog && settings->sky != GEO_SKY_CHOICE_STARS) {
+    scene->sky_kind = settings->sky == GEO_SKY_CHOICE_GRID ? GEO_SKY_GRID : GEO_SKY_BLACK;
+    return TRUE;
+  }
+  if (path && (!cache->sky || cache->is_catalog != is_catalog || g_strcmp0(cache->path, path) != 0)) {
+    geo_sky_cache_clear(cache);
+    *cache = (GeoSkyCache){load(path, is_catalog, error), g_strdup(path), is_catalog};
+    g_prefix_error(error, "%s: ", is_catalog ? "star-catalog" : "sky-location");
+  }
+  scene->sky_kind = GEO_SKY_DATA;
+  scene->sky = path ? cache->sky : built_in_sky(width >= FINE_GALAXY_FROM_WIDTH, error);
+  return scene->sky != NULL;
+}

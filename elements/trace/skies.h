@@ -1,0 +1,16 @@
+/* Loads the sky that the settings name, and keeps it while they stay the same. */
+#pragma once
+
+#include "elements/trace/settings.h"
+#include "kernels/renderer.h"
+
+typedef struct {
+  GeoSky *sky;
+  char *path; /* of the file that it came from */
+  gboolean is_catalog;
+} GeoSkyCache;
+
+/* Sets the scene's sky, which lasts until the next call. */
+gboolean geo_sky_cache_choose(GeoSkyCache *cache, const GeoTraceSettings *settings, int width,
+                              GeoScene *scene, GError **error);
+void geo_sky_cache_clear(GeoSkyCache *cache);
