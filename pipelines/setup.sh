@@ -39,11 +39,10 @@ configure_build() {
   fi
 }
 
-# Installs, builds, and lets gst-launch-1.0 find the plugin and its presets.
+# Installs, builds, and lets gst-launch-1.0 find the plugin.
 prepare_plugin() {
   install_packages build run
   configure_build
   ninja -C "$build" plugin/libgstgeodesic.so
   export GST_PLUGIN_PATH=$build/plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
-  export GST_PRESET_PATH=$root/plugin${GST_PRESET_PATH:+:$GST_PRESET_PATH}
 }

@@ -33,7 +33,6 @@ def environment(**changes):
     """The environment of every program that a test starts. A change of None removes that variable."""
     variables = dict(os.environ, GST_REGISTRY=str(_scratch / "registry.bin"), LC_ALL="C.UTF-8")
     variables["G_DEBUG"] = "fatal-criticals"
-    variables["GST_PRESET_PATH"] = str(ROOT / "plugin")
     if (BUILD / "plugin").is_dir():
         variables["GST_PLUGIN_PATH"] = str(BUILD / "plugin")
         variables["PATH"] = os.pathsep.join([str(BUILD / "tests"), variables["PATH"]])

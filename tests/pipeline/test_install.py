@@ -16,8 +16,7 @@ def installed(tmp_path_factory):
     result = launch.execute(["meson", "install", "-C", launch.BUILD, "--no-rebuild", "--destdir", root])
     assert result.returncode == 0, result.stdout
     (plugin,) = root.rglob("gstreamer-1.0/libgstgeodesic.so")
-    (presets,) = root.rglob("share/gstreamer-1.0/presets")
-    env = {"GST_PLUGIN_PATH": plugin.parent, "GST_PRESET_PATH": presets, "GST_REGISTRY": root / "registry.bin"}
+    env = {"GST_PLUGIN_PATH": plugin.parent, "GST_REGISTRY": root / "registry.bin"}
     return {"env": env, "cwd": root}
 
 

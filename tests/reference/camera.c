@@ -63,8 +63,9 @@ Camera place_camera(Hole hole, Pose pose) {
   camera.velocity = normalised(&camera, direction_of_time(&camera));
   camera.up = normalised(&camera, (Vector){{[THETA] = -1}});
   camera.right = normalised(&camera, without(&camera, (Vector){{[PHI] = 1}}, camera.velocity));
-  const Vector inwards = without(&camera, (Vector){{[R] = -1}}, camera.velocity);
-  camera.forward = normalised(&camera, without(&camera, inwards, camera.right));
+  const double r = pose.distance;
+  const Vector down_gradient_of_r = {{-(r * r + hole.a * hole.a), -delta_at(hole, r), 0, -hole.a}};
+  camera.forward = normalised(&camera, without(&camera, down_gradient_of_r, camera.velocity));
 
   turn(&camera.forward, &camera.right, pose.yaw);
   turn(&camera.forward, &camera.up, pose.pitch);
