@@ -7,9 +7,6 @@
 
 /* How long a pipe may keep us waiting before it counts as live, and a live key for the one after it. */
 #define PATIENCE (G_USEC_PER_SEC / 2)
-#ifndef GEO_QUERY_CHECK_CAMERA
-#define GEO_QUERY_CHECK_CAMERA "geodesic-check-camera"
-#endif
 
 static GeoParseSettings settings_of(const GeoPlayer *player) {
   GeoParseSettings settings;

@@ -77,7 +77,7 @@ static gboolean read_members(const GeoJsonObject *object, JsonObject *members, G
     return blame(object->place, NULL, error);
   }
   const GeoKeyColumns *all = geo_key_columns();
-  const GeoJsonMember *member = &g_array_index(object->members, GeoJsonMember, 0);
+  const GeoJsonMember *member = (const GeoJsonMember *)object->members->data;
   for (const GList *link = names; link; link = link->next, member++) {
     g_autofree char *name = g_utf8_make_valid(link->data, -1);
     const GeoColumnMatch *match = geo_column_set_find(&all->set, name);

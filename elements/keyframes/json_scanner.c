@@ -16,7 +16,7 @@ struct GeoJsonScanner {
   gsize string_offset;
   Lexis lexis;
   guint depth; /* within `object` */
-  gboolean in_list, in_wrapper, spans_lines;
+  gboolean in_list, in_wrapper, is_laid_out;
   GeoJsonObject object, set_aside; /* the wrapper is set aside while its list is read */
 };
 
@@ -41,8 +41,8 @@ void geo_json_scanner_free(GeoJsonScanner *scanner) {
   g_free(scanner);
 }
 
-gboolean geo_json_scanner_spans_lines(const GeoJsonScanner *scanner) {
-  return scanner->spans_lines;
+gboolean geo_json_scanner_is_document(const GeoJsonScanner *scanner) {
+  return scanner->is_laid_out || scanner->in_list || scanner->place.column > GEO_JSON_MAX_OBJECT;
 }
 
 static gboolean refuse(GeoTextPlace place, const char *cause, GError **error) {
@@ -146,7 +146,8 @@ gboolean geo_json_scanner_feed(GeoJsonScanner *scanner, const char *text, gsize 
       return FALSE;
     if (text[i] == '\n') {
       scanner->place = (GeoTextPlace){scanner->place.line + 1, 0};
-      scanner->spans_lines |= scanner->depth > 0 || scanner->in_list;
+      scanner->is_laid_out |=
+          scanner->in_list || (scanner->depth == 1 && strcmp(scanner->object.text->str, "{\n") == 0);
     }
   }
   return TRUE;

@@ -35,5 +35,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GeoJsonScanner, geo_json_scanner_free)
 /* The scanner cannot go on after an error. */
 gboolean geo_json_scanner_feed(GeoJsonScanner *scanner, const char *text, gsize size, GError **error);
 gboolean geo_json_scanner_finish(GeoJsonScanner *scanner, GError **error);
-/* Whether an array or object has run past the end of a line, which JSON Lines never do. */
-gboolean geo_json_scanner_spans_lines(const GeoJsonScanner *scanner);
+/* Whether the text is plainly one document, rather than JSON Lines of which one may be broken. */
+gboolean geo_json_scanner_is_document(const GeoJsonScanner *scanner);

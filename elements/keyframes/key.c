@@ -52,7 +52,8 @@ static void list_columns(GeoKeyColumns *all) {
     }
   }
   for (guint i = 0; i < count; i++)
-    all->columns[i] = (GeoColumn){all->parameters[i]->name, NULL, spellings_of(all->parameters[i]->unit)};
+    all->columns[i] = (GeoColumn){all->parameters[i]->name, NULL, spellings_of(all->parameters[i]->unit),
+                                  .holds_words = all->parameters[i]->choices != NULL};
   geo_column_set_init(&all->set, all->columns, count);
 
   all->spin = camera_column("spin");
@@ -86,7 +87,7 @@ void geo_key_init(GeoKey *key, guint64 line_number) {
 }
 
 gboolean geo_key_column_is_choice(guint column) {
-  return geo_key_columns()->parameters[column]->choices != NULL;
+  return geo_key_columns()->columns[column].holds_words;
 }
 
 gboolean geo_key_set_number(GeoKey *key, guint column, double number, GError **error) {

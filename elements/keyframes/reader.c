@@ -48,7 +48,7 @@ void geo_reader_end_line(GeoReader *reader) {
 
 gboolean geo_reader_needs_whole_file(const GeoReader *reader) {
   return geo_text_stream_is_wide(reader->stream) ||
-         (reader->scanner && geo_json_scanner_spans_lines(reader->scanner));
+         (reader->scanner && geo_json_scanner_is_document(reader->scanner));
 }
 
 static gboolean read_cell(GeoTable *table, guint column, GeoKey *key, GError **error) {

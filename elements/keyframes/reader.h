@@ -23,5 +23,5 @@ gboolean geo_reader_read(GeoReader *reader, GError **error);
 /* Reads the rest of a file, and refuses what only the whole of it shows. */
 gboolean geo_reader_finish(GeoReader *reader, GError **error);
 
-/* Whether the text so far could only be a file: JSON laid out over lines, UTF-16 or UTF-32. */
+/* Whether the text so far could only be a file: a JSON document, UTF-16 or UTF-32. */
 gboolean geo_reader_needs_whole_file(const GeoReader *reader);

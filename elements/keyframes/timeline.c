@@ -43,6 +43,11 @@ static gboolean check_time(const GeoTimeline *timeline, const GeoKey *key, GErro
   return TRUE;
 }
 
+static gboolean zero_is_special(guint column) {
+  static const char *const names[] = {"fov", "disk-inner", NULL};
+  return g_strv_contains(names, geo_key_columns()->columns[column].name);
+}
+
 static gboolean check_column(const GeoTimeline *timeline, const GeoKey *key, guint column, double time,
                              GError **error) {
   const GeoKeyColumns *all = geo_key_columns();
@@ -54,6 +59,11 @@ static gboolean check_column(const GeoTimeline *timeline, const GeoKey *key, gui
       last_knot(curve).value != key->values[column])
     return GEO_FAIL(error, GEO_ERROR_FORMAT,
                     "coordinates cannot change along a path; use ingoing throughout");
+  if (curve && geo_timeline_is_continuous(timeline) &&
+      (last_knot(curve).value == 0) != (key->values[column] == 0) && zero_is_special(column))
+    return GEO_FAIL(
+        error, GEO_ERROR_FORMAT,
+        "0 stands for a default, and cannot be interpolated with other values; write the number itself");
   for (int i = 0; i < 3 && column >= GEO_KEY_X && column <= GEO_KEY_Z; i++)
     if (timeline->curves[all->spherical[i]] || geo_key_has(key, all->spherical[i]))
       return GEO_FAIL(error, GEO_ERROR_FORMAT, "x, y and z cannot be mixed with %s",

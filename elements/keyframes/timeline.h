@@ -32,8 +32,8 @@ GeoTimeline *geo_timeline_new(GeoInterpolation interpolation, gboolean by_row);
 void geo_timeline_free(GeoTimeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GeoTimeline, geo_timeline_free)
 
-/* A GeoKeyFunc for a timeline. A refused key leaves it unchanged. */
-gboolean geo_timeline_add(const GeoKey *key, gpointer timeline, gint *culprit, GError **error);
+/* A GeoKeyFunc whose data is the timeline. A refused key leaves it unchanged. */
+gboolean geo_timeline_add(const GeoKey *key, gpointer data, gint *culprit, GError **error);
 /* Call after adding keys, at least one, and before asking for values. */
 void geo_timeline_prepare(GeoTimeline *timeline);
 /* Frees what no value from `time` on depends on. */

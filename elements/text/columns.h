@@ -20,6 +20,7 @@ typedef struct {
   const char *aliases;  /* parted by spaces, best first; may be NULL */
   const GeoUnit *units; /* may be NULL */
   gboolean required;
+  gboolean holds_words; /* rather than numbers */
 } GeoColumn;
 
 typedef struct {

@@ -55,6 +55,7 @@ static void place_columns(GeoHeader *header, const GeoColumnSet *set) {
   for (guint cell = 0; cell < header->names.texts->len; cell++) {
     const char *name = geo_cells_at(&header->names, cell);
     const GeoColumnMatch *match = geo_column_set_find(set, name);
+    header->annotated |= !match && *name;
     header->wordy |= !match && header->separator == ' ' && !geo_column_is_annotation(name);
     if (match && (header->places[match->column].cell < 0 || match->rank < ranks[match->column])) {
       header->places[match->column] = (GeoColumnPlace){(gint)cell, match->unit};

@@ -15,6 +15,7 @@ typedef struct {
   char separator;
   gboolean commented, indented;
   gboolean complete;      /* it has every required column */
+  gboolean annotated;     /* some column holds free text */
   gboolean wordy;         /* known names among other words, as in a title */
   GeoColumnPlace *places; /* for each column */
 } GeoHeader;

@@ -1,18 +1,12 @@
 #include "elements/text/table.h"
 
 #include "elements/text/header.h"
-#include "elements/text/number.h"
+#include "elements/text/marks.h"
 #include "kernels/error.h"
 
 #include <string.h>
 
 #define LINE "line %" G_GUINT64_FORMAT
-
-/* What the numbers so far say about one decimal mark. */
-typedef struct {
-  gboolean proven;
-  GError *doubt; /* about the first number in which it could also set off thousands */
-} MarkEvidence;
 
 struct GeoTable {
   const GeoColumnSet *set;
@@ -24,7 +18,7 @@ struct GeoTable {
   guint64 rows, preamble_lines, line_number;
   GeoCells cells;
   GString *open_record; /* lines within which a quote has not closed */
-  MarkEvidence point, comma;
+  GeoMarks marks;
 };
 
 GeoTable *geo_table_new(const GeoColumnSet *set, GeoTableFlags flags) {
@@ -39,8 +33,7 @@ GeoTable *geo_table_new(const GeoColumnSet *set, GeoTableFlags flags) {
 void geo_table_free(GeoTable *table) {
   g_clear_pointer(&table->header, geo_header_free);
   g_clear_error(&table->stray);
-  g_clear_error(&table->point.doubt);
-  g_clear_error(&table->comma.doubt);
+  geo_marks_forget_doubts(&table->marks);
   g_string_free(table->open_record, TRUE);
   geo_cells_clear(&table->cells);
   g_free(table);
@@ -73,17 +66,6 @@ static gboolean fail_with(const GError *cause, GError **error) {
   return FALSE;
 }
 
-/* A mark is decimal if other numbers prove it, or by custom: the comma between semicolons, else the point. */
-static gboolean check_marks(const GeoTable *table, GError **error) {
-  const MarkEvidence *customary = table->separator == ';' ? &table->comma : &table->point;
-  const MarkEvidence *other = table->separator == ';' ? &table->point : &table->comma;
-  if (other->doubt && (customary->proven || !other->proven))
-    return fail_with(other->doubt, error);
-  if (customary->doubt && other->proven)
-    return fail_with(customary->doubt, error);
-  return TRUE;
-}
-
 gboolean geo_table_number(GeoTable *table, guint column, double *value, GError **error) {
   const char *text = geo_table_text(table, column);
   GeoNumber number;
@@ -94,19 +76,13 @@ gboolean geo_table_number(GeoTable *table, guint column, double *value, GError *
   const GeoUnit *unit = table->header->places[column].unit;
   *value = unit ? number.value * unit->scale : number.value;
 
-  MarkEvidence *evidence = number.decimal_mark == ',' ? &table->comma : &table->point;
-  evidence->proven |= number.decimal_mark && !number.doubtful;
-  if (number.doubtful && !evidence->doubt) {
-    g_set_error(
-        &evidence->doubt, GEO_ERROR, GEO_ERROR_FORMAT,
-        "\"%s\" is ambiguous, as \"%c\" may mark decimals or thousands; write %s0 or leave the mark out",
-        text, number.decimal_mark, text);
-    geo_table_blame(table, column, &evidence->doubt);
-  }
+  GError **doubt = geo_marks_note(&table->marks, &number, text);
+  if (doubt)
+    geo_table_blame(table, column, doubt);
   if (!(table->flags & GEO_TABLE_LIVE))
     return TRUE;
-  const gboolean clear = check_marks(table, error);
-  g_clear_error(&evidence->doubt);
+  const gboolean clear = geo_marks_check(&table->marks, table->separator, error);
+  geo_marks_forget_doubts(&table->marks);
   return clear;
 }
 
@@ -150,9 +126,13 @@ static gboolean looks_like_data(GeoTable *table, const char *line) {
   if (table->header->wordy || !table->header->complete)
     return geo_cells_count_numbers(&table->cells) * 2 > geo_cells_width(&table->cells) &&
            table->cells.texts->len >= table->header->names.texts->len;
-  for (guint column = 0; column < table->set->count; column++)
-    if (geo_table_text(table, column) && geo_is_number(geo_table_text(table, column)))
+  for (guint column = 0; column < table->set->count; column++) {
+    const char *text = geo_table_text(table, column);
+    if (text && (table->set->columns[column].holds_words
+                     ? g_ascii_isalpha(*text) && !geo_column_set_find(table->set, text)
+                     : geo_is_number(text)))
       return TRUE;
+  }
   return !closed;
 }
 
@@ -204,6 +184,8 @@ static GeoTextResult read_preamble(GeoTable *table, const char *line, GError **e
 
 /* A live sender may start again, or change its columns, at any time. */
 static GeoTextResult read_live_header(GeoTable *table, const char *line, GError **error) {
+  if (table->header && !is_comment(line) && looks_like_data(table, line))
+    return GEO_TEXT_FOUND;
   g_autoptr(GeoHeader) header = geo_header_new(table->set, line, table->line_number);
   if (is_comment(line) && (!header || !check_header(table, header, NULL)))
     return GEO_TEXT_NOTHING;
@@ -217,7 +199,6 @@ static GeoTextResult read_live_header(GeoTable *table, const char *line, GError 
     refuse_headless(table, error);
     return GEO_TEXT_ERROR;
   }
-  table->separator = separator_for(table, line);
   return GEO_TEXT_FOUND;
 }
 
@@ -278,6 +259,14 @@ GeoTextResult geo_table_read_line(GeoTable *table, const char *line, guint64 lin
   if (is_empty(line))
     return GEO_TEXT_NOTHING;
 
+  /* Where no column holds free text, a comment may also follow a row. */
+  const char *remark = table->flags & GEO_TABLE_IGNORE_UNKNOWN || is_comment(line) || !table->header ||
+                               table->header->annotated
+                           ? NULL
+                           : strstr(line, "# ");
+  g_autofree char *bare = remark ? g_strndup(line, remark - line) : NULL;
+  line = bare ? bare : line;
+
   GeoTextResult result = is_comment(line) ? GEO_TEXT_NOTHING : GEO_TEXT_FOUND;
   if (table->flags & GEO_TABLE_LIVE)
     result = read_live_header(table, line, error);
@@ -290,7 +279,7 @@ gboolean geo_table_finish(GeoTable *table, GError **error) {
   if (table->open_record->len > 0)
     return refuse_open_quote(table, error);
   if (table->rows > 0)
-    return check_marks(table, error);
+    return geo_marks_check(&table->marks, table->separator, error);
   if (!table->header)
     return refuse_headless(table, error);
   if (!check_header(table, table->header, error))

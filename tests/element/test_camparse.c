@@ -1,7 +1,6 @@
 /* geodesiccamparse in an application: seeks, queries, control curves and live input. */
 #include "elements/common/camera_caps.h"
-#include "kernels/geodesic-camera.h"
-#include "tests/support/pipeline.h"
+#include "tests/support/cameras.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -22,17 +21,8 @@ static GstElement *open_flight(const char *properties) {
                            properties, 10);
 }
 
-static GeoCamera camera_of(GstSample *sample) {
-  GeoCamera camera;
-  g_assert_nonnull(sample);
-  g_assert_cmpuint(gst_buffer_extract(gst_sample_get_buffer(sample), 0, &camera, sizeof camera), ==,
-                   sizeof camera);
-  return camera;
-}
-
 static GeoCameraInstant pull_middle(GstElement *pipeline) {
-  g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
-  return camera_of(sample).instants[GEO_CAMERA_MIDDLE];
+  return test_pull_camera(pipeline).instants[GEO_CAMERA_MIDDLE];
 }
 
 static GPtrArray *pull_all(GstElement *pipeline) {
@@ -115,7 +105,7 @@ static void test_first_frame_starts_the_segment_on_every_run(void) {
     g_autoptr(GPtrArray) samples = pull_all(pipeline);
     g_assert_cmpuint(samples->len, ==, 3);
     GstSample *sample = samples->pdata[0];
-    g_assert_cmpfloat(camera_of(sample).instants[GEO_CAMERA_MIDDLE].position[0], ==, 30);
+    g_assert_cmpfloat(test_sample_camera(sample).instants[GEO_CAMERA_MIDDLE].position[0], ==, 30);
     g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(sample)), ==, 2 * GST_SECOND);
     g_assert_cmpuint(gst_sample_get_segment(sample)->start, ==, 2 * GST_SECOND);
     test_pipeline_set_state(pipeline, GST_STATE_NULL);
@@ -141,7 +131,7 @@ static void test_control_curve_moves_a_column_that_the_file_lacks(void) {
                                      40 * 180 / G_PI / 100);
   gst_object_add_control_binding(parse, gst_direct_control_binding_new_absolute(parse, "azimuth", curve));
   g_autoptr(GPtrArray) frames = pull_all(pipeline);
-  const GeoCamera camera = camera_of(frames->pdata[20]);
+  const GeoCamera camera = test_sample_camera(frames->pdata[20]);
   for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
     g_assert_cmpfloat_with_epsilon(camera.instants[i].position[2], 0.1 * (2 + (i - 2) * 0.025), 1e-9);
   const double *velocity = camera.instants[GEO_CAMERA_MIDDLE].velocity;
@@ -200,7 +190,7 @@ static void test_datagrams_steer_by_the_clock(void) {
   const GeoCameraInstant frozen = wait_for_distance(pipeline, 21);
   g_assert_cmpfloat(frozen.time, >, moving.time);
   g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
-  g_assert_cmpfloat(camera_of(sample).instants[0].time, ==, frozen.time);
+  g_assert_cmpfloat(test_sample_camera(sample).instants[0].time, ==, frozen.time);
   g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(sample)), <=,
                    gst_element_get_current_running_time(pipeline));
   assert_warned(pipeline, "line 1");
@@ -225,6 +215,15 @@ static void test_timed_lines_play_as_they_arrive(void) {
   }
   g_assert_null(test_pipeline_pull(pipeline));
   assert_warned(pipeline, "line 4, column 1 (time): time goes backwards");
+}
+
+static void test_broken_first_line_does_not_make_a_document(void) {
+  g_autoptr(TestPipeline) pipeline = test_pipeline_new("appsrc name=text ! geodesiccamparse" TAIL, 100);
+  keep_warnings(pipeline);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  push_text(pipeline, "{broken\n{\"distance\": 17}\n");
+  wait_for_distance(pipeline, 17);
+  assert_warned(pipeline, "line 1, column 1: the object is never closed");
 }
 
 static void test_live_sweep_makes_a_frame_of_each_line(void) {
@@ -263,6 +262,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/camparse/live/pipe", test_pipe_steers_and_survives_bad_lines);
   g_test_add_func("/camparse/live/datagrams", test_datagrams_steer_by_the_clock);
   g_test_add_func("/camparse/live/timed-lines", test_timed_lines_play_as_they_arrive);
+  g_test_add_func("/camparse/live/broken-first-line", test_broken_first_line_does_not_make_a_document);
   g_test_add_func("/camparse/live/sweep", test_live_sweep_makes_a_frame_of_each_line);
   g_test_add_func("/camparse/live/tracer-refusal", test_live_line_that_the_tracer_would_refuse_is_skipped);
   const int result = g_test_run();

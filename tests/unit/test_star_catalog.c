@@ -29,12 +29,14 @@ static void assert_refused(const char *text, const char *message) {
 }
 
 static void test_reads_catalogues_as_published(void) {
+  static const char vizier[] =
+      "#Title: RA and Dec of "
+      "stars\n\n_RAJ2000\t_DEJ2000\tHpmag\tVmag\tB-V\ndeg\tdeg\tmag\tmag\tmag\n---\t---\t--\t--\t--\n"
+      "101.25\t-16.5\t9\t-1.44\t0.125\n270\t45\t9\t6\t\n";
   static const char *const texts[] = {
       "hip,ra_deg,dec_deg,vmag,bv\n1,101.25,-16.5,-1.44,0.125\n2,270,45,6,\n",
       "RA;Dec;Magnitude;B\u2212V\r\n101,25;\u221216,5;-1,44;0,125\r\n-90;45;6;\r\n;;;\r\n",
-      ("#Title: RA and Dec of "
-       "stars\n\n_RAJ2000\t_DEJ2000\tHpmag\tVmag\tB-V\ndeg\tdeg\tmag\tmag\tmag\n---\t---\t--\t--\t--\n"
-       "101.25\t-16.5\t9\t-1.44\t0.125\n270\t45\t9\t6\t\n"),
+      vizier,
       "# ra dec mag b_v\n1.0125e+02 -1.65e+01 -1.44e+00 1.25e-01\n2.7e+02 4.5e+01 6e+00 nan\n",
       "name,RA (hours),Dec (\xb0),V,ci\n\"Sirius, \"\"the\n#dog\"\"\",6.75,-16.5,-1.44,0.125\nB\xe9ta "
       "#2,18,45,6",
