@@ -1,0 +1,153 @@
+"""Every way of saving keyframes gives the same frames, and every bad file its line, column and cause."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import keyed
+import launch
+import numpy as np
+import payload
+import pytest
+
+CLEAN = "time,distance,yaw,disk-outer\n0,30.5,-10,20\n1,1250.25,0,22\n2.5,20,15.125,18\n"
+RECORDS = [dict(zip(CLEAN.split()[0].split(","), map(float, row.split(",")), strict=True)) for row in CLEAN.split()[1:]]
+HEADER, *ROWS = CLEAN.splitlines(keepends=True)
+BODY = "".join(ROWS)
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+SAVED = {
+    "semicolons and decimal commas": GERMAN,
+    "thousands points": GERMAN.replace("1250,25", "1.250,25"),
+    "tabs and decimal commas": GERMAN.replace(";", "\t"),
+    "quoted decimal commas": '"' + GERMAN.strip().replace(";", '","').replace("\n", '"\n"') + '"',
+    "aligned": "  " + CLEAN.replace(",", "    ").replace("\n", " \n  "),
+    "excel": ("\ufeffsep=;\n" + GERMAN + ";;;\n").replace("\n", "\r\n"),
+    "unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "names as words": "Time (s), DISTANCE [M], Yaw (\xb0), Disk Outer\n".encode("cp1252") + BODY.encode(),
+    "title": "Flight over time,,,\n2024 edition\n\n# time in seconds, distance in M\n"
+    + CLEAN.replace("\n1,", "\n\n1,"),
+    "units row": HEADER + "ms,M,deg,M\n0,30.5,-10,20\n1000,1250.25,0,22\n2500,20,15.125,18",
+    "numpy": "# a comment\n# " + CLEAN.replace(",", " "),
+    "numpy with another separator": "# " + HEADER.replace(",", " ") + BODY,
+    "pandas": "," + HEADER + "".join(f"{i},{row}" for i, row in enumerate(ROWS)),
+    "pandas printed": ("," + HEADER + "".join(f"{i},{row}" for i, row in enumerate(ROWS))).replace(",", "  "),
+    "comments": HEADER.replace("\n", ",Comment\n") + BODY.replace("22\n", '22,"far,\naway"\n# back\n'),
+    "comments after rows": CLEAN.replace("20\n", "20 # near, 1\n").replace("22\n", "22\t# far\n"),
+    "json": json.dumps(RECORDS),
+    "json indented": json.dumps(RECORDS, indent=2).encode("utf-16"),
+    "json wrapped": "// a flight\n" + json.dumps({"name": "}", "keyframes": RECORDS, "comment": {"a": [1]}}, indent=1),
+    "json lines": "\ufeff"
+    + "\r\n\r\n".join(json.dumps({**row, "roll": None}).upper().replace("NULL", "null") for row in RECORDS),
+}
+
+
+@pytest.fixture(scope="module")
+def clean():
+    frames = keyed.cameras(CLEAN)
+    assert list(keyed.distances(frames)[[0, 2, 5]]) == [30.5, 1250.25, 20]
+    return frames.tobytes()
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_same_frames_however_saved(way, clean):
+    assert keyed.cameras(SAVED[way]).tobytes() == clean
+
+
+REFUSED = [
+    ("time,distnace\n0,30\n", 'line 1, column 2: unknown name "distnace"; did you mean "distance"?'),
+    ("time distnace\n0 30\n", 'line 1, column 2: unknown name "distnace"'),
+    ("tmie,distance\n0,30\n", 'line 1, column 1: unknown name "tmie"; did you mean "time"?'),
+    ("time,yaw,Yaw\n0,1,2\n", 'line 1, column 3: "yaw" is also column 2'),
+    ("yaw,time\n0,2\n\n0,1\n", "line 4, column 2 (time): time goes backwards, from 2 s in line 2 to 1 s"),
+    ("time,yaw\n1,2\n1,3\n", "line 3, column 2 (yaw): time 1 s repeats"),
+    ("time,yaw\n0,1\n,2\n", "line 3, column 1 (time): the keyframe has no time"),
+    ("yaw\n1\n", "frame-per-row=true"),
+    ("time,yaw\n0,NaN\n", 'line 2, column 2 (yaw): "NaN" is not a finite number'),
+    ("time,yaw\nnan,nan\n1,2\n", "line 2, column 1"),
+    ("time,yaw\n0,1\n#DIV/0!,2\n", 'line 3, column 1 (time): "#DIV/0!"'),
+    ("time,spin\n0,1.5\n", "line 2, column 2 (spin): spin=1.5 is outside its valid range, -1 to 1"),
+    ("time,bloom\n0,2\n", "line 2, column 2 (bloom): bloom=2 is outside"),
+    ('time,distance\n0,"1,234"\n', 'line 2, column 2 (distance): "1,234" is ambiguous'),
+    ("time;distance\n0;1.234\n0,5;30\n", 'line 2, column 2 (distance): "1.234" is ambiguous'),
+    ("time,distance\n0,30,5\n", "line 2, column 3: the row has 3 cells"),
+    ("time yaw roll\n0 1 2\n1 2\n", "line 3, column 3: the row has 2 of 3 cells"),
+    ("time,observer\n0,falling\n", 'column 2 (observer): "falling" is not one of: auto, zamo'),
+    ("time,disk-inner\n0,0\n1,8\n", "line 3, column 2 (disk-inner): 0 stands for a default"),
+    ("time,x,distance\n0,9,9\n", "cannot be mixed"),
+    ("time,spin,charge\n0,0,0\n1,0.9,0\n2,0.9,0.9\n", "after line 3, time 1."),
+    ('[\n{"time": 0},\n{"time": 1,\n  "fvo": 2}]', 'line 4, column 3: unknown name "fvo"; did you mean "fov"?'),
+    ('{"time": 1}\n{"yaw": 0, "time": 0}', "line 2, column 12 (time): time goes backwards"),
+    ('{"time": 0}\n{"time": 1, "yaw": NaN}', "line 2, column 2"),
+    ('{"time": 0, "yaw": 18446744073709551615}', "yaw=1.84467440737e+19 is outside"),
+    ('{"time": 0, "time": 1}', "the same name twice"),
+    ('[{"time": 0},\n{"time": 1}', "ends before the array"),
+    ('{"time": [0, 1]}', "an object for each keyframe"),
+    ('{"comment": ' + "[" * 100000, "line 1, column 28: nesting is deeper than the limit of 16"),
+    ('[{"comment": "' + "a" * 70000, "longer than the limit of 65536 bytes"),
+    ("time\n" + "1" * 70000, "line 2 is longer than the limit of 65536 bytes"),
+    ("1 30 0 0 0 0 0 40\n2 30 0 0 0 0\n", "line 2, column 7: a row of a .chan file has 7 or 8 numbers"),
+    ("1 30 0 0 0 0 0 180\n", "line 1, column 8 (vertical fov)"),
+    ("", "no header"),
+    ("[]", "without a keyframe"),
+    (b"PK\x03\x04\x14\x00\x06\x00", "not text"),
+]
+
+
+@pytest.mark.parametrize(("text", "message"), REFUSED, ids=[message for _, message in REFUSED])
+def test_errors_give_place_and_cause(text, message):
+    assert message in keyed.error(text)
+
+
+def test_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(3 << 30)
+    message = launch.error_of(launch.element("filesrc", location=file.name), "geodesiccamparse")
+    assert "huge.csv: the file is larger than the limit of 2 GiB" in message
+
+
+def test_piped_file_is_a_file(clean, tmp_path):
+    caps = launch.caps("application/x-geodesic-camera", framerate="2/1")
+    (tmp_path / "keys").write_text(CLEAN)
+    assert launch.output_of("fdsrc", "geodesiccamparse", caps, input=SAVED["title"]) == clean
+    byte_by_byte = launch.element("filesrc", location=tmp_path / "keys", blocksize=1)
+    assert launch.output_of(byte_by_byte, "queue", "geodesiccamparse", caps) == clean
+    assert "line 5" in launch.error_of("fdsrc", launch.element("geodesiccamparse", input="file"), input=CLEAN + "bad")
+
+
+def test_json_document_from_a_slow_pipe_is_a_file(clean):
+    text, caps = json.dumps(RECORDS), launch.caps("application/x-geodesic-camera", framerate="2/1")
+    script = ["sh", "-c", 'printf %s "$1"; sleep 1; printf %s "$2"', "sh", text[:99], text[99:]]
+    with subprocess.Popen(script, stdout=subprocess.PIPE) as writer:
+        assert launch.output_of("fdsrc", "geodesiccamparse", caps, stdin=writer.stdout) == clean
+
+
+# Both files are Blender 3.4.1's exports of one camera. For each frame, these are where Blender itself has the
+# camera, and where it shows the point (1, 2, 3) in a 16:9 frame, from the bottom left.
+BLENDER_VIEWS = [
+    ((30, -8, 6), (0.471949, 0.708215)),
+    ((24.375, -3.3125, 7.25), (0.728482, 0.721708)),
+    ((12, 7, 10), (0.803872, 0.222958)),
+    ((-0.375, 17.3125, 12.75), (0.22898, 0.645769)),
+    ((-6, 22, 14), (0.33181, 1.013821)),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "properties"),
+    [("blender.chan", {}), ("blender_z_up_zxy.chan", {"chan_up": "z", "chan_rotation_order": "zxy", "chan_scale": 2})],
+)
+def test_chan_frames_the_shot_as_blender_does(name, properties):
+    frames = keyed.cameras((Path(__file__).parent / "keyframes" / name).read_bytes(), framerate="24/1", **properties)
+    for camera, (place, picture) in zip(frames, BLENDER_VIEWS, strict=True):
+        instant = payload.middle(camera)
+        assert keyed.cartesian(instant["position"]) / properties.get("chan_scale", 1) == pytest.approx(place, abs=1e-5)
+        axes = keyed.local_axes(instant["position"]) @ payload.turn(camera).as_matrix()
+        forward, right, up = (np.array([1, 2, 3]) - place) @ axes
+        width = 2 * forward * np.tan(instant["field"] / 2)
+        assert (0.5 + right / width, 0.5 + up / width * 16 / 9) == pytest.approx(picture, abs=1e-5)
+
+
+def test_chan_keeps_its_own_frame_rate_when_given():
+    frames = keyed.cameras("1 30 0 0 0 90 0\n25 20 0 0 0 90 0\n", framerate="4/1", chan_frame_rate=24)
+    assert keyed.distances(frames) == pytest.approx([30, 27.5, 25, 22.5, 20])
