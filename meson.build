@@ -32,6 +32,7 @@ root_include = include_directories('.')
 subdir('kernels')
 subdir('elements')
 subdir('plugin')
+subdir('pipelines')
 if get_option('tests')
   subdir('tests')
 endif

@@ -15,6 +15,7 @@
 #include "elements/trace/caps.h"
 #include "elements/trace/engine.h"
 #include "elements/trace/presets.h"
+#include "kernels/error.h"
 
 #include <gst/base/gstbasetransform.h>
 
@@ -173,9 +174,8 @@ static void explain_refused_caps(GstGeodesicTrace *self) {
       : gst_caps_can_intersect(peer, on_gpu)
           ? "CUDAMemory needs a GPU, and the back end is the CPU"
           : "gst-inspect-1.0 geodesictrace lists the formats and sizes that it makes";
-  GST_ELEMENT_ERROR(self, CORE, NEGOTIATION,
-                    ("No output suits downstream, which takes %.400s. %s.", wanted, cause), (NULL));
-  self->told_of_caps = TRUE;
+  refuse_caps(self, g_error_new(GEO_ERROR, GEO_ERROR_CAPS,
+                                "No output suits downstream, which takes %.400s. %s.", wanted, cause));
 }
 
 static GstFlowReturn advance(GstGeodesicTrace *self, guint hold, GstBuffer **output) {

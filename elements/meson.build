@@ -1,13 +1,17 @@
 element_sources = files(
   'gstgeodesiccamparse.c',
   'gstgeodesiccamsrc.c',
+  'gstgeodesicenc.c',
   'gstgeodesicexrenc.c',
   'gstgeodesicfitsenc.c',
+  'gstgeodesicskymux.c',
   'gstgeodesictrace.c',
   'common/cuda_context.c',
+  'common/custom_meta.c',
   'common/errors.c',
   'common/map.c',
   'common/parameters.c',
+  'common/sky_frame.c',
 )
 element_deps = gst_deps + [kernels_dep]
 if have_cuda
@@ -15,6 +19,7 @@ if have_cuda
 endif
 
 subdir('camera')
+subdir('encode')
 subdir('files')
 subdir('keyframes')
 subdir('text')

@@ -2,7 +2,24 @@
 
 #include "kernels/error.h"
 
+#include <unistd.h>
+
+/* gst-launch-1.0 waits for ever after an error that is posted before its main loop runs. */
+static void wait_for_gst_launch(GstElement *element) {
+  const char *program = g_get_prgname();
+  const gboolean is_main_thread = gettid() == getpid(); /* whose errors fail a state change instead */
+  if (!program || !g_str_has_prefix(program, "gst-launch") || is_main_thread ||
+      GST_STATE(element) == GST_STATE_PLAYING)
+    return;
+  for (int waited = 0; waited < 500 && g_main_context_acquire(NULL); waited++) {
+    g_main_context_release(NULL);
+    g_usleep(2000);
+  }
+  g_usleep(2000);
+}
+
 GstFlowReturn geo_element_fail(gpointer element, GError *error) {
+  wait_for_gst_launch(element);
   GQuark domain = GST_RESOURCE_ERROR;
   gint code = GST_RESOURCE_ERROR_FAILED;
   if (g_error_matches(error, GEO_ERROR, GEO_ERROR_SETTINGS)) {
@@ -11,6 +28,9 @@ GstFlowReturn geo_element_fail(gpointer element, GError *error) {
     code = GST_RESOURCE_ERROR_OPEN_READ;
   } else if (g_error_matches(error, GEO_ERROR, GEO_ERROR_MEMORY)) {
     code = GST_RESOURCE_ERROR_NO_SPACE_LEFT;
+  } else if (g_error_matches(error, GEO_ERROR, GEO_ERROR_CAPS)) {
+    domain = GST_CORE_ERROR;
+    code = GST_CORE_ERROR_NEGOTIATION;
   } else if (g_error_matches(error, GEO_ERROR, GEO_ERROR_FORMAT)) {
     domain = GST_STREAM_ERROR;
     code = GST_STREAM_ERROR_FORMAT;

@@ -171,10 +171,15 @@ gboolean geo_settings_check(const GeoParameterTable *table, gconstpointer settin
 }
 
 static char *nicks_of(const GeoParameter *parameter, gconstpointer settings) {
-  g_auto(GValue) value = G_VALUE_INIT;
-  g_value_init(&value, parameter->choices());
-  geo_parameter_get(parameter, settings, &value);
-  return gst_value_serialize(&value);
+  const gint value = FIELD(gint, parameter, settings);
+  g_autoptr(GTypeClass) choices = g_type_class_ref(parameter->choices());
+  if (parameter->type == GEO_PARAMETER_CHOICE)
+    return g_strdup(g_enum_get_value(G_ENUM_CLASS(choices), value)->value_nick);
+  GString *nicks = g_string_new(value ? "" : "0");
+  for (const GFlagsValue *flag = G_FLAGS_CLASS(choices)->values; flag->value_nick; flag++)
+    if (value & flag->value)
+      g_string_append_printf(nicks, "%s%s", nicks->len ? "+" : "", flag->value_nick);
+  return g_string_free(nicks, FALSE);
 }
 
 GstStructure *geo_settings_describe(const GeoParameterTable *table, gconstpointer settings,

@@ -1,0 +1,7 @@
+#include "elements/elements.h"
+
+static gboolean register_nothing(G_GNUC_UNUSED GstPlugin *plugin) {
+  return TRUE;
+}
+
+GST_ELEMENT_REGISTER_DEFINE_CUSTOM(geodesicenc, register_nothing)
