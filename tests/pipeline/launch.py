@@ -62,7 +62,7 @@ def need_program(name):
 
 @functools.cache
 def has_element(name):
-    return execute(["gst-inspect-1.0", "--exists", name]).returncode == 0
+    return execute(["gst-inspect-1.0", name]).returncode == 0
 
 
 def need_element(name):

@@ -43,7 +43,7 @@ def no_gpu(request, tmp_path_factory):
         built = launch.execute(["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / "libcuda.so.1"], input=source)
         assert built.returncode == 0, built.stdout
         env["LD_LIBRARY_PATH"] = ":".join(filter(None, [str(folder), launch.environment().get("LD_LIBRARY_PATH")]))
-    assert launch.execute(["gst-inspect-1.0", "--exists", "geodesictrace"], env=env).returncode == 0
+    assert launch.execute(["gst-inspect-1.0", "geodesictrace"], env=env).returncode == 0
     return env
 
 
