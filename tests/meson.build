@@ -36,3 +36,5 @@ if have_cuda
               '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'],
     build_by_default: true)
 endif
+
+subdir('fuzz')

@@ -154,17 +154,17 @@ static void test_bad_header_is_refused(void) {
   ASSERT_REFUSED("projection", camera.projection = 99);
   ASSERT_REFUSED("stereo", camera.stereo = 99);
   ASSERT_REFUSED("spin", camera.spin = 1.5);
-  ASSERT_REFUSED("spin", camera.spin = NAN);
+  ASSERT_REFUSED("NaN", camera.spin = NAN);
   ASSERT_REFUSED("charge", camera.charge = 0.9);
 }
 
 static void test_bad_instant_is_refused(void) {
-  ASSERT_REFUSED("time|finite", at->time = INFINITY);
-  ASSERT_REFUSED("position|distance|finite", camera.instants[0].position[0] = NAN);
+  ASSERT_REFUSED("infinity", at->time = INFINITY);
+  ASSERT_REFUSED("NaN", camera.instants[0].position[0] = NAN);
   ASSERT_REFUSED("position|distance|horizon", at->position[0] = -5);
   ASSERT_REFUSED("position|distance", at->position[0] = 1e300);
   ASSERT_REFUSED("horizon", at->position[0] = 1.5);
-  ASSERT_REFUSED("position|theta", at->position[1] = 4);
+  ASSERT_REFUSED("inclination", at->position[1] = 4);
   ASSERT_REFUSED("velocity", at->velocity[1] = 2);
   ASSERT_REFUSED("velocity", at->velocity[0] = -1);
   ASSERT_REFUSED("orientation", at->orientation[0] = 0);

@@ -108,10 +108,10 @@ def test_disk_starts_at_the_innermost_stable_orbit(trace, spin, isco):
         ray = alpha_axis(trace, alpha, 2, spin=spin, inclination=0, disk="thin")
         return ray["disk_r"][0] if ray["hit"][0] == DISK and ray["order"][0] == 0 else None
 
-    row = alpha_axis(trace, 12, 2001, spin=spin, inclination=0, disk="thin")
-    outside = 12 - 0.012 * np.flatnonzero((row["hit"] != DISK) | (row["order"] != 0))[0] + 0.012
-    inside = outside - 0.012
-    for _ in range(8):
+    row = alpha_axis(trace, 12, 201, spin=spin, inclination=0, disk="thin")
+    inside = 12 - 0.12 * np.flatnonzero((row["hit"] != DISK) | (row["order"] != 0))[0]
+    outside = inside + 0.12
+    for _ in range(11):
         middle = (inside + outside) / 2
         inside, outside = (inside, middle) if radius_at(middle) else (middle, outside)
     assert radius_at(outside) == pytest.approx(isco, abs=1e-4)
@@ -174,9 +174,9 @@ def test_no_seam_where_rays_cross_the_spin_axis(backend):
 @pytest.mark.parametrize("inclination", [60, 89.9])
 def test_disk_edges_and_thin_images_fall_on_the_right_pixels(backend, inclination):
     """A column through the photon ring, where a long step could cross the equator twice."""
-    case = VIEW | {"inclination": inclination, "yaw": 2, "fov": 0.02, "width": 1, "height": 1500}
+    case = VIEW | {"inclination": inclination, "yaw": -5, "fov": 0.02, "width": 1, "height": 1500}
     actual, expected = rendered(case, backend=backend), integrated(case)
-    assert set(expected["order"][expected["hit"] == DISK]) >= {0, 1}
+    assert set(expected["order"][expected["hit"] == DISK]) >= {0, 1, 2}
     comparison = compare(actual, expected)
     assert not comparison.faults()
     assert comparison.errors["disk_r"].max() < 1e-3

@@ -39,5 +39,7 @@ def test_installed_presets_give_different_looks(installed):
 
 def test_camera_header_is_installed_and_stands_alone(installed):
     (header,) = installed["cwd"].rglob("geodesic-camera.h")
-    result = launch.execute(["cc", "-std=c11", "-Wall", "-Werror", "-fsyntax-only", header])
+    result = launch.execute(
+        ["cc", "-std=c11", "-Wall", "-Werror", "-fsyntax-only", "-include", header, "-xc", "-"], input=""
+    )
     assert result.returncode == 0, result.stdout
