@@ -4,6 +4,9 @@
 # shellcheck source=pipelines/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
+# geodesictrace's properties, for a script to set.
+look=()
+
 # read_arguments DEFAULT_WIDTH ARGUMENT...: sets output, width and changes.
 read_arguments() {
   local name=${0##*/}
@@ -21,7 +24,7 @@ render_film() {
   exec 3>"$partial"
   trap 'rm -f -- "$partial"' EXIT
   prepare_plugin 3>&-
-  gst-launch-1.0 -e --no-position geodesiccamsrc "${@:2}" "${changes[@]}" ! geodesictrace \
+  gst-launch-1.0 -e --no-position geodesiccamsrc "${@:2}" "${changes[@]}" ! geodesictrace "${look[@]}" \
     ! "video/x-raw,width=$width,height=$1,framerate=30/1" ! progressreport name=rendered update-freq=3 \
     ! x264enc pass=quant quantizer=17 speed-preset=faster ! mp4mux ! fdsink fd=3
   mv -- "$partial" "$output"

@@ -38,9 +38,8 @@ static GeoLorentz carried_frame(const GeoGeodesic *geodesic, const GeoFlightPoin
 }
 
 static GeoLorentz inward_frame(const GeoGeodesic *geodesic, const GeoFlightPoint *point) {
-  const GeoPlace start = geodesic->launch.start;
   const double handover =
-      geodesic->launch.motion == GEO_MOTION_PLUNGE ? fmin(start.r, geo_hole_handover_radius(start.hole)) : 0;
+      geodesic->launch.motion == GEO_MOTION_PLUNGE ? geo_hole_handover_radius(point->place.hole) : 0;
   return geo_place_crossing_axes(point->place, carried_frame(geodesic, point), handover);
 }
 

@@ -182,12 +182,13 @@ static void clamp_steering(GeoSteering *steering, const GeoCameraSettings *setti
       clamp_offset(offsets[GEO_STEER_INCLINATION], -inclination, 180 - inclination);
   offsets[GEO_STEER_PITCH] = clamp_offset(offsets[GEO_STEER_PITCH], -90, 90);
 
-  const double clearance = fmin(CLEARANCE, distance / barrier(settings, inclination));
+  /* The barrier can widen as the inclination changes, and then pushes the camera out. */
+  const double room = log(distance / barrier(settings, inclination));
   const double widening =
-      barrier(settings, inclination + offsets[GEO_STEER_INCLINATION]) / barrier(settings, inclination);
-  const double nearest = log(widening) + log(clearance / (distance / barrier(settings, inclination)));
-  offsets[GEO_STEER_DISTANCE] =
-      fmax(fmin(offsets[GEO_STEER_DISTANCE], fmax(log(FARTHEST / distance), 0)), nearest);
+      log(barrier(settings, inclination + offsets[GEO_STEER_INCLINATION]) / barrier(settings, inclination));
+  const double lowest = widening + fmin(log(CLEARANCE) - room, 0);
+  const double highest = fmax(log(FARTHEST / fmax(distance, 0.1)), 0);
+  offsets[GEO_STEER_DISTANCE] = fmax(fmin(offsets[GEO_STEER_DISTANCE], highest), lowest);
 
   const double fov = geo_camera_fov(settings);
   const double widest = settings->projection == GEO_PROJECTION_PERSPECTIVE ? 150 : 360;

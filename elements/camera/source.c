@@ -223,6 +223,14 @@ static gboolean geo_camera_source_event(GstBaseSrc *base, GstEvent *event) {
          GST_BASE_SRC_CLASS(geo_camera_source_parent_class)->event(base, event);
 }
 
+/* GstBaseSrc drops the navigation events that an application sends to the element itself. */
+static gboolean geo_camera_source_send_event(GstElement *element, GstEvent *event) {
+  if (!geo_navigator_handle(state_of(element)->navigator, event))
+    return GST_ELEMENT_CLASS(geo_camera_source_parent_class)->send_event(element, event);
+  gst_event_unref(event);
+  return TRUE;
+}
+
 static gboolean geo_camera_source_unlock(GstBaseSrc *base) {
   geo_pacer_set_flushing(&state_of(base)->pacer, GST_ELEMENT(base), TRUE);
   return TRUE;
@@ -355,6 +363,7 @@ static void geo_camera_source_class_init(GeoCameraSourceClass *class) {
   object_class->constructed = geo_camera_source_constructed;
   object_class->dispatch_properties_changed = geo_camera_source_dispatch_changes;
   object_class->finalize = geo_camera_source_finalize;
+  GST_ELEMENT_CLASS(class)->send_event = geo_camera_source_send_event;
 
   GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS(class);
   base_class->get_caps = geo_camera_source_get_caps;

@@ -59,7 +59,8 @@ static void test_a_key_flies_while_it_is_down(void) {
   const double stopped = after(pipeline, 2).position[0];
   g_assert_cmpfloat(stopped, >, 5);
   g_assert_cmpfloat(after(pipeline, 1).position[0], ==, stopped);
-  send_input(pipeline, gst_navigation_event_new_key_press("Home", PLAIN));
+  gst_element_send_event(test_pipeline_child(pipeline, "camera"),
+                         gst_navigation_event_new_key_press("Home", PLAIN));
   g_assert_cmpfloat(after(pipeline, 8).position[0], ==, 100);
 }
 
