@@ -136,6 +136,8 @@ static gboolean handle_event(Visit *visit, GstEvent *event) {
   case GST_NAVIGATION_EVENT_MOUSE_BUTTON_RELEASE:
   case GST_NAVIGATION_EVENT_TOUCH_UP:
   case GST_NAVIGATION_EVENT_TOUCH_CANCEL:
+    /* X11 sinks send a batch's motion before its buttons, so a quick drag shows only in where it ends. */
+    handle_drag(visit, event);
     if (button == visit->dragging_button)
       visit->dragging_button = 0;
     return TRUE;

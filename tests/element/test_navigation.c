@@ -17,7 +17,7 @@ static void send_input(GstElement *pipeline, GstEvent *event) {
 /* At this frame width a pixel is a degree. */
 static void drag(GstElement *pipeline, int button, double right, double down) {
   send_input(pipeline, gst_navigation_event_new_mouse_button_press(button, 50, 50, PLAIN));
-  send_input(pipeline, gst_navigation_event_new_mouse_move(50 + right, 50 + down, PLAIN));
+  send_input(pipeline, gst_navigation_event_new_mouse_move(50 + right / 2, 50 + down / 2, PLAIN));
   send_input(pipeline, gst_navigation_event_new_mouse_button_release(button, 50 + right, 50 + down, PLAIN));
 }
 
