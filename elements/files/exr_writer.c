@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define PREFIX "geodesic/"
+#define LONGEST_ATTRIBUTE 255
 
 // clang-format off
 static GEO_DEFINE_CHOICES(channel_type, "GstGeodesicExrChannelType",
@@ -52,11 +53,24 @@ static int64_t write_to_memory(G_GNUC_UNUSED exr_const_context_t context, void *
   return (int64_t)count;
 }
 
+/* FFmpeg 5 loses its place in a header after a long attribute, so a text goes on in NAME.2, NAME.3 and so on.
+ */
+static exr_result_t write_text(exr_context_t file, const char *name, const char *text) {
+  exr_result_t result = EXR_ERR_SUCCESS;
+  for (int part = 1; !result && *text; part++) {
+    g_autofree char *part_name = part == 1 ? g_strdup(name) : g_strdup_printf("%s.%d", name, part);
+    g_autofree char *piece = g_strndup(text, LONGEST_ATTRIBUTE);
+    result = exr_attr_set_string(file, 0, part_name, piece);
+    text += strlen(piece);
+  }
+  return result;
+}
+
 static exr_result_t write_setting(exr_context_t file, const GeoSetting *setting) {
   g_autofree char *name = g_strconcat(PREFIX, setting->parameter->name, NULL);
   const GValue *value = setting->value;
   if (G_VALUE_HOLDS_STRING(value))
-    return exr_attr_set_string(file, 0, name, g_value_get_string(value));
+    return write_text(file, name, g_value_get_string(value));
   if (G_VALUE_HOLDS_BOOLEAN(value))
     return exr_attr_set_int(file, 0, name, g_value_get_boolean(value));
   if (G_VALUE_HOLDS_INT(value))
@@ -81,7 +95,7 @@ static exr_result_t write_recipe(exr_context_t file, const GeoMapFrame *frame,
   if (!result)
     result = exr_attr_set_int(file, 0, PREFIX "format-version", GEO_FILE_FORMAT_VERSION);
   if (!result)
-    result = exr_attr_set_string(file, 0, PREFIX "pipeline", command);
+    result = write_text(file, PREFIX "pipeline", command);
   for (guint i = 0; !result && i < recipe->len; i++)
     result = write_setting(file, &g_array_index(recipe, GeoSetting, i));
   return result;

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._+-"
+#define QUOTE "\\\\\\\""
+#define BACKSLASH "\\\\\\\\"
 
 static void add_settings(GArray *settings, const GeoParameterTable *table, const GstStructure *values) {
   for (const GeoParameter *row = table->rows; row < table->rows + table->count; row++) {
@@ -34,20 +36,21 @@ char *geo_exact_number(double number) {
   return g_strdup(text);
 }
 
-/* Three readers see this in turn. The shell takes off the single quotes, gst-launch-1.0 one level of
- * backslashes, and GStreamer's string syntax the double quotes and octal escapes. */
+/* The shell and gst-launch-1.0 each take off a level of backslashes, which leaves a GStreamer string in
+ * double quotes with octal escapes. Single quotes would be simpler, but astropy 5 misreads them in a long
+ * string. */
 static void append_text(GString *command, const char *text) {
   if (text[strspn(text, PLAIN_CHARACTERS)] == '\0') {
     g_string_append(command, text);
     return;
   }
-  g_string_append(command, "'\\\"");
+  g_string_append(command, QUOTE);
   for (const char *letter = text; *letter; letter++)
     if (strchr(PLAIN_CHARACTERS, *letter))
       g_string_append_c(command, *letter);
     else
-      g_string_append_printf(command, "\\\\%03o", (guchar)*letter);
-  g_string_append(command, "\\\"'");
+      g_string_append_printf(command, BACKSLASH "%03o", (guchar)*letter);
+  g_string_append(command, QUOTE);
 }
 
 static void append_properties(GString *command, const GeoParameterTable *table, const GstStructure *values) {
