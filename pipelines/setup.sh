@@ -46,3 +46,15 @@ prepare_plugin() {
   ninja -C "$build" plugin/libgstgeodesic.so
   export GST_PLUGIN_PATH=$build/plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
 }
+
+# render_to FILE PIPELINE...: an older file stays until the new one is whole. The name never enters the pipeline,
+# whose parser would read quotes in it.
+render_to() {
+  partial=$1.part
+  exec 3>"$partial"
+  trap 'rm -f -- "$partial"' EXIT
+  prepare_plugin 3>&-
+  gst-launch-1.0 -e --no-position "${@:2}" ! fdsink fd=3
+  mv -- "$partial" "$1"
+  echo "Wrote $1"
+}

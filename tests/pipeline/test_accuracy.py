@@ -178,7 +178,8 @@ def test_disk_edges_and_thin_images_fall_on_the_right_pixels(backend, inclinatio
     actual, expected = rendered(case, backend=backend), integrated(case)
     assert set(expected["order"][expected["hit"] == DISK]) >= {0, 1, 2}
     comparison = compare(actual, expected)
-    assert not comparison.faults()
+    assert comparison.wrong_hits == comparison.wrong_orders == 0
+    assert comparison.percentile_98("disk_r") < 1e-4
     assert comparison.errors["disk_r"].max() < 1e-3
 
 

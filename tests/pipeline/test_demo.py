@@ -1,0 +1,42 @@
+"""The newcomer's first command."""
+
+import struct
+
+import launch
+import pytest
+
+AWKWARD = 'a "b" ! $c'
+
+
+@pytest.fixture
+def demo(tmp_path):
+    if not (launch.BUILD / "build.ninja").exists():
+        pytest.skip("there is no build folder")
+    env = {"GEODESIC_BUILD": launch.BUILD, "GST_PLUGIN_PATH": None}
+    return lambda *arguments: launch.execute([launch.ROOT / "pipelines/demo", *arguments], cwd=tmp_path, env=env)
+
+
+def test_film(demo, tmp_path):
+    launch.need_program("ffprobe")
+    result = demo(f"{AWKWARD}.mp4", 64, "duration=0.5")
+    assert result.returncode == 0, result.stdout
+    assert "100.0 %" in result.stdout
+    (film,) = tmp_path.iterdir()
+    assert film.name == f"{AWKWARD}.mp4"
+    fields = "stream=width,height,pix_fmt,nb_read_frames"
+    probed = launch.execute(["ffprobe", "-v", "error", "-count_frames", "-show_entries", fields, "-of", "csv", film])
+    assert probed.stdout == "stream,64,36,yuv420p,15\n"
+
+
+def test_picture(demo, tmp_path):
+    assert demo(f"{AWKWARD}.png", 64).returncode == 0
+    assert struct.unpack(">x3s12xII", (tmp_path / f"{AWKWARD}.png").read_bytes()[:24]) == (b"PNG", 64, 36)
+
+
+@pytest.mark.parametrize("name", ["old.mp4", "old.png"])
+def test_failure_keeps_the_older_file(demo, tmp_path, name):
+    (tmp_path / name).write_text("older")
+    result = demo(name, 64, "spin=2")
+    assert result.returncode != 0
+    assert "spin=2" in result.stdout
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "older"}
