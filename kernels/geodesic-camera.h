@@ -13,7 +13,12 @@
 #define GEO_CAMERA_MAX_OVERRIDES 32
 #define GEO_CAMERA_MAX_DISTANCE 1e13
 
-typedef enum { GEO_METRIC_KERR } GeoMetric;
+/* All but Kerr-Newman take Boyer-Lindquist coordinates and the ZAMO as reference. In the last two, lengths
+ * are in throat radii, r is the signed l, forward is -e_l on both sides, and spin and charge are ignored. */
+typedef enum { GEO_METRIC_KERR, GEO_METRIC_JOHANNSEN, GEO_METRIC_ELLIS, GEO_METRIC_WORMHOLE } GeoMetric;
+
+/* Places in metric_parameters. A metric ignores those of the others. */
+enum { GEO_ALPHA13, GEO_ALPHA22, GEO_ALPHA52, GEO_EPSILON3, GEO_THROAT_LENGTH, GEO_LENSING_WIDTH };
 
 /* Ingoing: the azimuth is phi + the integral of a/Delta from infinity, and the time is t + r* - r. */
 typedef enum { GEO_COORDINATES_BOYER_LINDQUIST, GEO_COORDINATES_INGOING } GeoCoordinates;
@@ -59,8 +64,8 @@ typedef struct {
   uint32_t stereo;      /* GeoStereo */
   uint32_t override_count;
   double spin, charge;
-  double metric_parameters[8]; /* zero for Kerr-Newman */
-  double eye_separation;       /* M */
+  double metric_parameters[8];
+  double eye_separation; /* M */
   GeoCameraInstant instants[GEO_CAMERA_INSTANTS];
   GeoCameraOverride overrides[GEO_CAMERA_MAX_OVERRIDES];
 } GeoCamera;
