@@ -27,9 +27,9 @@ static gboolean prepare(GeoProgramme *programme, const GeoShot *shot, GError **e
   if (!geo_shot_is_flight(shot))
     return TRUE;
   const GeoLaunch launch = geo_launch_of(shot);
+  const GeoLaunch *planned = programme->flight ? &geo_flight_geodesic(programme->flight)->launch : NULL;
   // NOLINTNEXTLINE(*-memory-comparison,cert-*): only equal bits make a flight reusable
-  if (programme->flight &&
-      memcmp(&launch, &geo_flight_geodesic(programme->flight)->launch, sizeof launch) == 0)
+  if (planned && memcmp(&launch, planned, sizeof launch) == 0)
     return TRUE;
   geo_programme_clear(programme);
   programme->flight = geo_flight_new(&launch, error);
