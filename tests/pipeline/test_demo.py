@@ -18,14 +18,14 @@ def demo(tmp_path):
 
 def test_film(demo, tmp_path):
     launch.need_program("ffprobe")
-    result = demo(f"{AWKWARD}.mp4", 64, "duration=0.5")
+    result = demo(f"{AWKWARD}.mp4", 64, "duration=1")
     assert result.returncode == 0, result.stdout
-    assert " %)" in result.stdout
+    assert "100.0 %" in result.stdout
     (film,) = tmp_path.iterdir()
     assert film.name == f"{AWKWARD}.mp4"
     fields = "stream=width,height,pix_fmt,nb_read_frames"
     probed = launch.execute(["ffprobe", "-v", "error", "-count_frames", "-show_entries", fields, "-of", "csv", film])
-    assert probed.stdout == "stream,64,36,yuv420p,15\n"
+    assert probed.stdout == "stream,64,36,yuv420p,30\n"
 
 
 def test_picture(demo, tmp_path):
