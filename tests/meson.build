@@ -8,9 +8,6 @@ test_deps = [
   dependency('gstreamer-controller-1.0'),
   dependency('dl'),
 ]
-if have_cuda
-  test_deps += declare_dependency(dependencies: gst_cuda_dep, compile_args: '-DGST_USE_UNSTABLE_API')
-endif
 
 # C files are found by name. Reconfigure after adding one.
 support_sources = run_command('find', 'support', '-name', '*.c', check: true).stdout().split()

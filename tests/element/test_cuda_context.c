@@ -1,12 +1,11 @@
 /* Frames in CUDAMemory belong to the application's context. */
 #include "tests/support/pipeline.h"
 
-#include "config.h"
+#include "elements/common/cuda_context.h"
 
 #if HAVE_CUDA
 #include <gst/cuda/gstcudaloader.h>
 #include <gst/cuda/gstcudamemory.h>
-#include <gst/cuda/gstcudautils.h>
 
 #define TRACER "geodesiccamsrc num-buffers=3 ! geodesictrace backend=cuda sky=grid ! "
 #define DEVICE_VIDEO "video/x-raw(memory:CUDAMemory),format=NV12,width=200,height=100"
