@@ -46,8 +46,6 @@ static gboolean upstream_is_file(const GeoPlayer *player) {
 
 static gboolean open_feed(GeoPlayer *player, const GeoFrameRequest *request, GError **error) {
   GeoKeyframeSettings settings = ((const GeoParseSettings *)request->settings)->keyframes;
-  if (!geo_settings_check(request->parameters, request->settings, error))
-    return FALSE;
   if (gst_base_src_is_live(GST_BASE_SRC(player->source)))
     settings.input = GEO_INPUT_LIVE;
   else if (upstream_is_file(player))

@@ -196,7 +196,10 @@ static GeoTextResult read_live_header(GeoTable *table, const char *line, GError 
     return GEO_TEXT_NOTHING;
   }
   if (!table->header) {
-    refuse_headless(table, error);
+    g_autofree char *excerpt = geo_text_excerpt(line);
+    g_set_error(error, GEO_ERROR, GEO_ERROR_FORMAT,
+                LINE ", column 1: \"%s\" names no column, and no header has come before it",
+                table->line_number, excerpt);
     return GEO_TEXT_ERROR;
   }
   return GEO_TEXT_FOUND;

@@ -5,6 +5,7 @@
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <gst/controller/controller.h>
+#include <gst/video/navigation.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -138,6 +139,14 @@ static void test_control_curve_moves_a_column_that_the_file_lacks(void) {
   g_assert_cmpfloat_with_epsilon(velocity[2] / velocity[0], 30 * 0.001 / sqrt(1 - 2.0 / 30), 1e-9);
 }
 
+static void test_visitor_approaches_and_the_camera_returns(void) {
+  g_autoptr(TestPipeline) pipeline = open_flight("end=hold idle-time=3");
+  wait_for_distance(pipeline, 10);
+  g_assert_true(gst_element_send_event(pipeline, gst_navigation_event_new_mouse_scroll(0, 0, 0, 2, 0)));
+  g_assert_cmpfloat(test_skip_cameras(pipeline, 10).instants[GEO_CAMERA_MIDDLE].position[0], <, 9);
+  wait_for_distance(pipeline, 10);
+}
+
 static void test_pipe_steers_and_survives_bad_lines(void) {
   int ends[2];
   g_assert_cmpint(pipe(ends), ==, 0);
@@ -259,6 +268,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/camparse/first-frame-on-every-run", test_first_frame_starts_the_segment_on_every_run);
   g_test_add_func("/camparse/endless-loop-obeys-end-of-stream", test_endless_loop_obeys_end_of_stream);
   g_test_add_func("/camparse/control-curve", test_control_curve_moves_a_column_that_the_file_lacks);
+  g_test_add_func("/camparse/navigation", test_visitor_approaches_and_the_camera_returns);
   g_test_add_func("/camparse/live/pipe", test_pipe_steers_and_survives_bad_lines);
   g_test_add_func("/camparse/live/datagrams", test_datagrams_steer_by_the_clock);
   g_test_add_func("/camparse/live/timed-lines", test_timed_lines_play_as_they_arrive);

@@ -38,8 +38,7 @@ static void test_reads_catalogues_as_published(void) {
       "RA;Dec;Magnitude;B\u2212V\r\n101,25;\u221216,5;-1,44;0,125\r\n-90;45;6;\r\n;;;\r\n",
       vizier,
       "# ra dec mag b_v\n1.0125e+02 -1.65e+01 -1.44e+00 1.25e-01\n2.7e+02 4.5e+01 6e+00 nan\n",
-      "name,RA (hours),Dec (\xb0),V,ci\n\"Sirius, \"\"the\n#dog\"\"\",6.75,-16.5,-1.44,0.125\nB\xe9ta "
-      "#2,18,45,6",
+      "name,RA (hours),Dec (\xb0),V,ci\n\"Dog, \"\"the\n#dog\"\"\",6.75,-16.5,-1.44,0.125\n\xe9 #2,18,45,6",
       "ra,dec,mag,ci,rarad\n6.75,-16.5,-1.44,0.125,1.7671458676\n18,45,6,,4.7123889804\n",
   };
   for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
