@@ -26,10 +26,11 @@ static GeoCameraInstant pull_middle(GstElement *pipeline) {
   return test_pull_camera(pipeline).instants[GEO_CAMERA_MIDDLE];
 }
 
+/* Copies, since after a flush appsink 1.22 writes to the last sample that it gave out. */
 static GPtrArray *pull_all(GstElement *pipeline) {
   GPtrArray *samples = g_ptr_array_new_with_free_func((GDestroyNotify)gst_sample_unref);
-  for (GstSample *sample; (sample = test_pipeline_pull(pipeline));)
-    g_ptr_array_add(samples, sample);
+  for (GstSample *sample; (sample = test_pipeline_pull(pipeline)); gst_sample_unref(sample))
+    g_ptr_array_add(samples, gst_sample_copy(sample));
   return samples;
 }
 
