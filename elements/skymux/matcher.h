@@ -1,0 +1,46 @@
+/* Where the camera's thread and the sky's meet. The sky's waits with each frame until a camera reaches it,
+ * and the camera's waits until the sky has caught up. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef struct {
+  GstSegment segment;
+  gboolean flushing, ended, live;
+} GeoSkyInput;
+
+/* Times are the sky's running times, or GST_CLOCK_STIME_NONE, which is less than any other. */
+typedef struct {
+  GMutex lock;
+  GCond changed;
+  GeoSkyInput camera, sky;
+  GstSample *shown;
+  gboolean current;             /* whether the sky has sent anything since it was last flushed */
+  GstClockTimeDiff shown_until; /* if the frame said so */
+  GstClockTimeDiff next_from;   /* of the frame that is waiting */
+  GstClockTimeDiff reached;     /* by the camera */
+  GstClockTimeDiff lead;        /* the sky's running time when the camera's is 0 */
+  gboolean seeking, waited_for_first;
+} GeoSkyMatcher;
+
+void geo_sky_matcher_init(GeoSkyMatcher *matcher);
+void geo_sky_matcher_clear(GeoSkyMatcher *matcher);
+void geo_sky_matcher_start(GeoSkyMatcher *matcher);
+/* Ends every wait and lets go of the frame. */
+void geo_sky_matcher_stop(GeoSkyMatcher *matcher);
+
+/* `input` is the matcher's camera or sky. */
+void geo_sky_matcher_set_live(GeoSkyMatcher *matcher, GeoSkyInput *input, gboolean live);
+void geo_sky_matcher_follow(GeoSkyMatcher *matcher, GeoSkyInput *input, GstEvent *event);
+
+/* Returns once `frame` is the sky; NULL prolongs the last. `now` is the clock's running time, if any. */
+GstFlowReturn geo_sky_matcher_offer(GeoSkyMatcher *matcher, GstSample *frame, GstClockTime timestamp,
+                                    GstClockTime duration, GstClockTime now);
+/* Gives a reference to the sky for `camera`, or NULL if none has come in time. GST_FLOW_EOS if none will. */
+GstFlowReturn geo_sky_matcher_take(GeoSkyMatcher *matcher, GstBuffer *camera, GstSample **frame);
+gboolean geo_sky_matcher_has_frame(GeoSkyMatcher *matcher);
+
+/* Between these the two streams are flushed in turn, and their times cannot be compared. The first returns
+ * how far the sky has run, and the second takes its new lead. */
+GstClockTimeDiff geo_sky_matcher_begin_seek(GeoSkyMatcher *matcher);
+void geo_sky_matcher_end_seek(GeoSkyMatcher *matcher, GstClockTimeDiff lead);

@@ -1,0 +1,1 @@
+element_sources += files('matcher.c', 'seek.c')
