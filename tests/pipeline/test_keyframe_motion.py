@@ -172,3 +172,13 @@ def test_tracer_columns_act_as_its_properties(backend):
     for frame, (exposure, outer) in zip(frames, [(-2, 12), (1, 18)], strict=True):
         assert np.array_equal(frame, launch.video_frame(camera, {**tracer, "exposure": exposure, "disk_outer": outer}))
     assert not np.array_equal(*frames)
+
+
+def test_flight_example_makes_a_film(tmp_path):
+    launch.need_element("x264enc")
+    film = tmp_path / "flight.mp4"
+    with keyed.stages((launch.ROOT / "pipelines" / "flight.csv").read_text(), framerate="1/4") as source:
+        size = launch.caps("video/x-raw", width=64, height=36)
+        launch.run(*source, "geodesictrace", size, "x264enc", "mp4mux", launch.element("filesink", location=film))
+    sample_sizes = film.read_bytes().rpartition(b"stsz")[2]
+    assert int.from_bytes(sample_sizes[8:12]) == 7
