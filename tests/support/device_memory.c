@@ -11,7 +11,7 @@ static void *driver_function(const char *name) {
 }
 
 #define CALL(name, parameters, ...)                                                                          \
-  g_assert_cmpint(((int(*) parameters)driver_function(name))(__VA_ARGS__), ==, 0) // NOLINT(*-parentheses)
+  g_assert_cmpint(((int(*) parameters)driver_function(name))(__VA_ARGS__), ==, 0)
 
 gint64 device_memory_in_use(void) {
   static void *context;
