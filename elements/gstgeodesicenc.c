@@ -1,7 +1,317 @@
-#include "elements/elements.h"
+/**
+ * SECTION:element-geodesicenc
+ *
+ * Encodes video from either memory as H.264, H.265, AV1 or JPEG, whichever downstream asks for, with the best
+ * encoder that works on this machine.
+ *
+ * |[
+ * gst-launch-1.0 geodesiccamsrc num-buffers=300 ! geodesictrace ! geodesicenc ! video/x-h265 \
+ *   ! matroskamux ! filesink location=hole.mkv
+ * ]|
+ */
+#include "config.h"
 
-static gboolean register_nothing(G_GNUC_UNUSED GstPlugin *plugin) {
-  return TRUE;
+#include "elements/common/errors.h"
+#include "elements/elements.h"
+#include "elements/encode/chain.h"
+#include "kernels/error.h"
+
+G_DECLARE_FINAL_TYPE(GstGeodesicEnc, gst_geodesic_enc, GST, GEODESIC_ENC, GstBin)
+
+struct _GstGeodesicEnc {
+  GstBin parent;
+  /* Under the object lock. */
+  GeoEncodeSettings settings;
+  char *active_encoder;
+  gboolean on_trial;
+  char *trial_error;
+
+  /* Under the sink pad's stream lock. */
+  GeoEncodeChain chain;
+  GstCaps *video; /* the last to be offered, even if it was refused */
+  char *notice;
+};
+
+G_DEFINE_TYPE(GstGeodesicEnc, gst_geodesic_enc, GST_TYPE_BIN)
+
+GST_ELEMENT_REGISTER_DECLARE(geodesicnvjpegenc);
+
+static gboolean register_encoders(GstPlugin *plugin) {
+#if HAVE_CUDA
+  if (!GST_ELEMENT_REGISTER(geodesicnvjpegenc, plugin))
+    return FALSE;
+#endif
+  return gst_element_register(plugin, "geodesicenc", GST_RANK_NONE, gst_geodesic_enc_get_type());
 }
 
-GST_ELEMENT_REGISTER_DEFINE_CUSTOM(geodesicenc, register_nothing)
+GST_ELEMENT_REGISTER_DEFINE_CUSTOM(geodesicenc, register_encoders)
+
+#define PARENT GST_BIN_CLASS(gst_geodesic_enc_parent_class)
+
+enum { PROP_ACTIVE_ENCODER = 1, PROP_FIRST_SETTING };
+
+static void gst_geodesic_enc_set_property(GObject *object, guint id, const GValue *value,
+                                          G_GNUC_UNUSED GParamSpec *spec) {
+  GST_OBJECT_LOCK(object);
+  geo_parameter_set(&geo_encode_parameters.rows[id - PROP_FIRST_SETTING], &GST_GEODESIC_ENC(object)->settings,
+                    value);
+  GST_OBJECT_UNLOCK(object);
+}
+
+static void gst_geodesic_enc_get_property(GObject *object, guint id, GValue *value,
+                                          G_GNUC_UNUSED GParamSpec *spec) {
+  GstGeodesicEnc *self = GST_GEODESIC_ENC(object);
+  GST_OBJECT_LOCK(self);
+  if (id == PROP_ACTIVE_ENCODER)
+    g_value_set_string(value, self->active_encoder);
+  else
+    geo_parameter_get(&geo_encode_parameters.rows[id - PROP_FIRST_SETTING], &self->settings, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+/* The GPU that upstream's frames are on. */
+static guint upstream_gpu(GstGeodesicEnc *self) {
+  g_autoptr(GstQuery) query = gst_query_new_context("gst.cuda.context");
+  GstContext *context = NULL;
+  guint gpu = 0;
+  if (gst_pad_peer_query(self->chain.sink, query))
+    gst_query_parse_context(query, &context);
+  if (context)
+    gst_structure_get_uint(gst_context_get_structure(context), "cuda-device-id", &gpu);
+  return gpu;
+}
+
+static GeoEncodeRequest current_request(GstGeodesicEnc *self) {
+  GeoEncodeRequest request = {.downstream = gst_pad_peer_query_caps(self->chain.source, NULL)};
+  GST_OBJECT_LOCK(self);
+  geo_settings_copy(&geo_encode_parameters, &request.settings, &self->settings);
+  GST_OBJECT_UNLOCK(self);
+  return request;
+}
+
+static void set_active_encoder(GstGeodesicEnc *self, const char *name) {
+  GST_OBJECT_LOCK(self);
+  g_free(self->active_encoder);
+  self->active_encoder = g_strdup(name);
+  GST_OBJECT_UNLOCK(self);
+  if (name)
+    g_object_notify(G_OBJECT(self), "active-encoder");
+}
+
+/* An encoder on trial may fail without failing the pipeline. */
+static void gst_geodesic_enc_handle_message(GstBin *bin, GstMessage *message) {
+  GstGeodesicEnc *self = GST_GEODESIC_ENC(bin);
+  const GstMessageType type = GST_MESSAGE_TYPE(message);
+  GST_OBJECT_LOCK(self);
+  const gboolean kept = self->on_trial && (type == GST_MESSAGE_ERROR || type == GST_MESSAGE_WARNING);
+  if (kept && type == GST_MESSAGE_ERROR && !self->trial_error) {
+    g_autoptr(GError) error = NULL;
+    gst_message_parse_error(message, &error, NULL);
+    self->trial_error = g_strdup(error->message);
+  }
+  GST_OBJECT_UNLOCK(self);
+  if (kept)
+    gst_message_unref(message);
+  else
+    PARENT->handle_message(bin, message);
+}
+
+/* Returns the first error that was posted during the trial that ends. */
+static char *set_on_trial(GstGeodesicEnc *self, gboolean on_trial) {
+  GST_OBJECT_LOCK(self);
+  self->on_trial = on_trial;
+  char *error = g_steal_pointer(&self->trial_error);
+  GST_OBJECT_UNLOCK(self);
+  return error;
+}
+
+static void announce(GstGeodesicEnc *self, const GeoEncodePlan *plan, const char *passed_over) {
+  set_active_encoder(self, GST_OBJECT_NAME(plan->factory));
+  g_autofree char *choice = geo_encode_plan_describe(plan);
+  g_autofree char *notice = g_strconcat(choice, passed_over, NULL);
+  if (!g_strcmp0(notice, self->notice))
+    return;
+  /* gst-launch-1.0 prints the debug text of a notice, and applications read the other. */
+  gst_element_post_message(GST_ELEMENT(self),
+                           gst_message_new_info(GST_OBJECT(self),
+                                                &(GError){GST_STREAM_ERROR, GST_STREAM_ERROR_ENCODE, notice},
+                                                notice));
+  g_free(self->notice);
+  self->notice = g_steal_pointer(&notice);
+}
+
+static gboolean choose_encoder(GstGeodesicEnc *self, GError **error) {
+  g_auto(GeoEncodeRequest) request = current_request(self);
+  request.gpu = upstream_gpu(self);
+  const GeoCodec *codec = geo_encode_check(&request, self->video, error);
+  if (!codec)
+    return FALSE;
+
+  g_autoptr(GString) refusals = g_string_new(NULL), absences = g_string_new(NULL);
+  for (const GeoEncoder *encoder = geo_encoders; encoder->name; encoder++) {
+    if (!geo_encode_may_use(&request, codec, encoder))
+      continue;
+    g_auto(GeoEncodePlan) plan = {0};
+    g_autoptr(GError) reason = NULL;
+    g_free(set_on_trial(self, TRUE));
+    const gboolean works =
+        geo_encode_plan(&plan, &request, encoder, self->video, &reason) &&
+        geo_encode_chain_open(&self->chain, &plan, &request.settings, self->video, &reason);
+    g_autofree char *its_words = set_on_trial(self, FALSE);
+    if (works) {
+      announce(self, &plan, refusals->str);
+      return TRUE;
+    }
+    GString *list = plan.factory ? refusals : absences;
+    g_string_append_printf(list, " %s %s", encoder->name, reason->message);
+    g_string_append_printf(list, its_words ? " (%s)." : ".", its_words);
+  }
+  GstVideoInfo info;
+  gst_video_info_from_caps(&info, self->video);
+  return GEO_FAIL(error, GEO_ERROR_CAPS, "No encoder makes %s from %s at %dx%d.%s%s", codec->name,
+                  GST_VIDEO_INFO_NAME(&info), info.width, info.height, refusals->str, absences->str);
+}
+
+static gboolean is_open(GstGeodesicEnc *self) {
+  return !g_queue_is_empty(&self->chain.elements);
+}
+
+static gboolean reopen(GstGeodesicEnc *self) {
+  geo_encode_chain_close(&self->chain);
+  g_autoptr(GError) error = NULL;
+  if (choose_encoder(self, &error))
+    return TRUE;
+  set_active_encoder(self, NULL);
+  if (GST_PAD_IS_FLUSHING(self->chain.sink)) /* no fault of the video's, which will be offered again */
+    gst_clear_caps(&self->video);
+  else
+    geo_element_fail(self, g_steal_pointer(&error));
+  return FALSE;
+}
+
+/* New video may need another encoder, so each change starts afresh. */
+static gboolean set_video(GstGeodesicEnc *self, GstEvent *event) {
+  GstCaps *video;
+  gst_event_parse_caps(event, &video);
+  if (self->video && gst_caps_is_equal(video, self->video))
+    return is_open(self);
+  geo_encode_chain_drain(&self->chain);
+  gst_caps_replace(&self->video, video);
+  return reopen(self);
+}
+
+static gboolean has_target(GstPad *pad) {
+  g_autoptr(GstPad) target = gst_ghost_pad_get_target(GST_GHOST_PAD(pad));
+  return target != NULL;
+}
+
+static gboolean gst_geodesic_enc_sink_event(GstPad *pad, GstObject *parent, GstEvent *given) {
+  GstGeodesicEnc *self = GST_GEODESIC_ENC(parent);
+  g_autoptr(GstEvent) event = given;
+  const GstEventType type = GST_EVENT_TYPE(event);
+  if (type == GST_EVENT_CAPS)
+    return set_video(self, event);
+  const gboolean flushes = type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP;
+  const gboolean passed = gst_pad_event_default(pad, parent, gst_event_ref(event));
+  if (!has_target(pad) && (flushes || type == GST_EVENT_EOS))
+    return gst_pad_push_event(self->chain.source, gst_event_ref(event));
+  /* Not every encoder forgets its reference frames when it is flushed. */
+  if (type == GST_EVENT_FLUSH_STOP)
+    reopen(self);
+  return passed;
+}
+
+static GstFlowReturn gst_geodesic_enc_chain(GstPad *pad, GstObject *parent, GstBuffer *buffer) {
+  if (is_open(GST_GEODESIC_ENC(parent)))
+    return gst_proxy_pad_chain_default(pad, parent, buffer);
+  gst_buffer_unref(buffer);
+  return GST_FLOW_NOT_NEGOTIATED;
+}
+
+static gboolean gst_geodesic_enc_src_event(GstPad *pad, GstObject *parent, GstEvent *event) {
+  return has_target(pad) ? gst_pad_event_default(pad, parent, event)
+                         : gst_pad_push_event(GST_GEODESIC_ENC(parent)->chain.sink, event);
+}
+
+static GstCaps *wanted_video(GstGeodesicEnc *self) {
+  g_auto(GeoEncodeRequest) request = current_request(self);
+  return geo_encode_wanted_video(&request);
+}
+
+static gboolean gst_geodesic_enc_query(GstPad *pad, GstObject *parent, GstQuery *query) {
+  GstGeodesicEnc *self = GST_GEODESIC_ENC(parent);
+  const gboolean is_sink = GST_PAD_IS_SINK(pad);
+  GstCaps *given;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
+    g_autoptr(GstCaps) caps = is_sink ? wanted_video(self) : gst_pad_get_pad_template_caps(pad);
+    gst_query_parse_caps(query, &given);
+    g_autoptr(GstCaps) result = gst_caps_intersect_full(caps, given ? given : caps, GST_CAPS_INTERSECT_FIRST);
+    gst_query_set_caps_result(query, given ? result : caps);
+    return TRUE;
+  }
+  if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
+    g_autoptr(GstCaps) caps = gst_pad_get_pad_template_caps(pad);
+    gst_query_parse_accept_caps(query, &given);
+    gst_query_set_accept_caps_result(query, gst_caps_can_intersect(given, caps));
+    return TRUE;
+  }
+  return is_sink || has_target(pad) ? gst_pad_query_default(pad, parent, query)
+                                    : gst_pad_peer_query(self->chain.sink, query);
+}
+
+static GstStateChangeReturn gst_geodesic_enc_change_state(GstElement *element, GstStateChange transition) {
+  GstGeodesicEnc *self = GST_GEODESIC_ENC(element);
+  const GstStateChangeReturn result = GST_ELEMENT_CLASS(PARENT)->change_state(element, transition);
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    geo_encode_chain_close(&self->chain);
+    set_active_encoder(self, NULL);
+    gst_clear_caps(&self->video);
+    g_clear_pointer(&self->notice, g_free);
+  }
+  return result;
+}
+
+static void gst_geodesic_enc_finalize(GObject *object) {
+  geo_settings_clear(&geo_encode_parameters, &GST_GEODESIC_ENC(object)->settings);
+  G_OBJECT_CLASS(PARENT)->finalize(object);
+}
+
+static void gst_geodesic_enc_class_init(GstGeodesicEncClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  object_class->set_property = gst_geodesic_enc_set_property;
+  object_class->get_property = gst_geodesic_enc_get_property;
+  object_class->finalize = gst_geodesic_enc_finalize;
+  g_object_class_install_property(object_class, PROP_ACTIVE_ENCODER,
+                                  g_param_spec_string("active-encoder", "active-encoder",
+                                                      "The encoder that was chosen, once video has arrived",
+                                                      NULL, G_PARAM_READABLE));
+  geo_parameters_install(&geo_encode_parameters, object_class, PROP_FIRST_SETTING);
+
+  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
+  g_autoptr(GstCaps) video = geo_encode_any_video(), coded = geo_codecs_caps();
+  gst_element_class_add_pad_template(element_class,
+                                     gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, video));
+  gst_element_class_add_pad_template(element_class,
+                                     gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, coded));
+  gst_element_class_set_static_metadata(element_class, "Video encoder", "Codec/Encoder/Video",
+                                        "Encodes H.264, H.265, AV1 or JPEG, on the GPU where it can",
+                                        "The gst-geodesic authors");
+  element_class->change_state = gst_geodesic_enc_change_state;
+  GST_BIN_CLASS(klass)->handle_message = gst_geodesic_enc_handle_message;
+}
+
+static GstPad *add_pad(GstElement *element, const char *name, GstPadEventFunction on_event) {
+  GstPad *pad = gst_ghost_pad_new_no_target_from_template(name, gst_element_get_pad_template(element, name));
+  gst_pad_set_event_function(pad, on_event);
+  gst_pad_set_query_function(pad, gst_geodesic_enc_query);
+  gst_element_add_pad(element, pad);
+  return pad;
+}
+
+static void gst_geodesic_enc_init(GstGeodesicEnc *self) {
+  geo_settings_init(&geo_encode_parameters, &self->settings);
+  self->chain =
+      (GeoEncodeChain){GST_BIN(self), add_pad(GST_ELEMENT(self), "sink", gst_geodesic_enc_sink_event),
+                       add_pad(GST_ELEMENT(self), "src", gst_geodesic_enc_src_event)};
+  gst_pad_set_chain_function(self->chain.sink, gst_geodesic_enc_chain);
+}

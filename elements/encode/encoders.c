@@ -1,0 +1,187 @@
+#include "elements/encode/encoders.h"
+
+#include "elements/common/camera_caps.h"
+#include "elements/encode/jpeg_rate.h"
+
+#include <math.h>
+
+#define KEYFRAME_SECONDS 2
+
+struct GeoEncoderJob {
+  int level;
+  int bitrate; /* kbit/s, or 0 to hold the level */
+  int keyframe_interval;
+  gboolean low_latency;
+  double frame_rate;
+  const GstCaps *video;
+};
+
+/* Does nothing if this version of the element lacks the property or the value. Numbers are clamped. */
+static void set(GstElement *element, const char *name, const char *text) {
+  GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name);
+  g_auto(GValue) value = G_VALUE_INIT;
+  if (!spec || !gst_value_deserialize(g_value_init(&value, spec->value_type), text))
+    return;
+  g_param_value_validate(spec, &value);
+  g_object_set_property(G_OBJECT(element), name, &value);
+}
+
+static void set_number(GstElement *element, const char *name, int number) {
+  g_autofree char *text = g_strdup_printf("%d", number);
+  set(element, name, text);
+}
+
+/* GStreamer 1.26 renamed several properties, and the presets p1 to p7 replace older ones where they exist. */
+static void configure_nvenc(GstElement *element, const GeoEncoderJob *job) {
+  set(element, "preset", job->low_latency ? "low-latency-hq" : "hq");
+  set(element, "preset", job->low_latency ? "p3" : "p5");
+  set(element, "tune", job->low_latency ? "ultra-low-latency" : "high-quality");
+  set_number(element, "gop-size", job->keyframe_interval);
+  set_number(element, "zero-reorder-delay", job->low_latency);
+  set_number(element, "zerolatency", job->low_latency);
+  set(element, "rate-control", job->bitrate ? "cbr" : "cqp");
+  set(element, "rc-mode", job->bitrate ? "cbr" : "cqp");
+  if (job->bitrate) {
+    set_number(element, "bitrate", job->bitrate);
+    return;
+  }
+  set(element, "rc-mode", "constqp");
+  static const char *const quantizers[] = {"qp-i", "qp-p", "qp-b", "qp-const-i", "qp-const-p", "qp-const-b"};
+  for (guint i = 0; i < G_N_ELEMENTS(quantizers); i++)
+    set_number(element, quantizers[i], job->level);
+}
+
+/* x264enc, unlike the others, does not take HDR metadata from its caps. */
+static char *x264_hdr_options(const GstCaps *video) {
+  GString *options = g_string_new(NULL);
+  GstVideoMasteringDisplayInfo display;
+  GstVideoContentLightLevel light;
+  if (gst_video_mastering_display_info_from_caps(&display, video)) {
+    const GstVideoMasteringDisplayInfoCoordinates *rgb = display.display_primaries;
+    g_string_append_printf(options, "mastering-display=G(%u,%u)B(%u,%u)R(%u,%u)WP(%u,%u)L(%u,%u)", rgb[1].x,
+                           rgb[1].y, rgb[2].x, rgb[2].y, rgb[0].x, rgb[0].y, display.white_point.x,
+                           display.white_point.y, display.max_display_mastering_luminance,
+                           display.min_display_mastering_luminance);
+  }
+  if (gst_video_content_light_level_from_caps(&light, video))
+    g_string_append_printf(options, "%scll=%u,%u", options->len ? ":" : "", light.max_content_light_level,
+                           light.max_frame_average_light_level);
+  return g_string_free(options, FALSE);
+}
+
+static void configure_x264(GstElement *element, const GeoEncoderJob *job) {
+  g_autofree char *options = x264_hdr_options(job->video);
+  g_object_set(element, "option-string", options, NULL);
+  set(element, "speed-preset", job->low_latency ? "veryfast" : "fast");
+  if (job->low_latency)
+    set(element, "tune", "zerolatency");
+  set_number(element, "key-int-max", job->keyframe_interval);
+  if (job->bitrate) {
+    set_number(element, "bitrate", job->bitrate);
+    return;
+  }
+  set(element, "pass", "qual");
+  set_number(element, "quantizer", job->level);
+  /* With a buffer, the default bitrate would be a ceiling. */
+  set_number(element, "vbv-buf-capacity", 0);
+}
+
+static void configure_x265(GstElement *element, const GeoEncoderJob *job) {
+  /* Closed groups, so that a receiver can start at any keyframe. */
+  g_autofree char *options = job->bitrate
+                                 ? g_strdup_printf("open-gop=0:bitrate=%d:vbv-maxrate=%d:vbv-bufsize=%d",
+                                                   job->bitrate, job->bitrate, job->bitrate)
+                                 : g_strdup_printf("open-gop=0:crf=%d", job->level);
+  g_object_set(element, "option-string", options, NULL);
+  set(element, "speed-preset", job->low_latency ? "superfast" : "fast");
+  if (job->low_latency)
+    set(element, "tune", "zerolatency");
+  set_number(element, "key-int-max", job->keyframe_interval);
+}
+
+static void configure_aom(GstElement *element, const GeoEncoderJob *job) {
+  set(element, "usage-profile", job->low_latency ? "realtime" : "good-quality");
+  set_number(element, "cpu-used", job->low_latency ? 8 : 6);
+  set_number(element, "lag-in-frames", 0);
+  set_number(element, "keyframe-max-dist", job->keyframe_interval);
+  set(element, "end-usage", job->bitrate ? "cbr" : "q");
+  if (job->bitrate)
+    set_number(element, "target-bitrate", job->bitrate);
+  /* The element has no property for the level itself. */
+  set_number(element, "min-quantizer", job->bitrate ? 1 : job->level);
+  set_number(element, "max-quantizer", job->bitrate ? 63 : job->level);
+}
+
+static void configure_svt(GstElement *element, const GeoEncoderJob *job) {
+  set_number(element, "preset", job->low_latency ? 10 : 8);
+  set_number(element, "intra-period-length", job->keyframe_interval - 1);
+  if (job->bitrate)
+    set_number(element, "target-bitrate", job->bitrate);
+  else
+    set_number(element, "crf", job->level);
+  if (job->low_latency)
+    set(element, "parameters-string", job->bitrate ? "pred-struct=1:rc=2" : "pred-struct=1");
+}
+
+static void configure_jpeg(GstElement *element, const GeoEncoderJob *job) {
+  /* jpegenc's default transform loses accuracy at high quality. */
+  set(element, "idct-method", "islow");
+  set_number(element, "quality", job->level);
+  if (job->bitrate)
+    geo_jpeg_hold_size(element, job->level, job->bitrate * 1000.0 / 8 / job->frame_rate);
+}
+
+#define NVENC "gstreamer1.0-plugins-bad and a GPU with NVENC"
+#define NVJPEG "a GPU and the CUDA toolkit's libnvjpeg"
+// clang-format off
+#define NVENC_LEVELS {42, 32, 24, 17, 6}
+#define JPEG_LEVELS {10, 55, 85, 95, 100}
+const GeoEncoder geo_encoders[] = {
+  {"nvcudah264enc", GEO_CODEC_H264, TRUE, NVENC, configure_nvenc, NVENC_LEVELS},
+  {"nvh264enc", GEO_CODEC_H264, TRUE, NVENC, configure_nvenc, NVENC_LEVELS},
+  {"x264enc", GEO_CODEC_H264, FALSE, "gstreamer1.0-plugins-ugly", configure_x264, {40, 30, 22, 15, 4}},
+  {"nvcudah265enc", GEO_CODEC_H265, TRUE, NVENC, configure_nvenc, NVENC_LEVELS},
+  {"nvh265enc", GEO_CODEC_H265, TRUE, NVENC, configure_nvenc, NVENC_LEVELS},
+  {"x265enc", GEO_CODEC_H265, FALSE, "gstreamer1.0-plugins-bad", configure_x265, {40, 30, 22, 15, 4}},
+  {"nvav1enc", GEO_CODEC_AV1, TRUE, "GStreamer 1.26 and a GPU whose NVENC has AV1", configure_nvenc,
+   {220, 160, 100, 50, 8}},
+  {"av1enc", GEO_CODEC_AV1, FALSE, "gstreamer1.0-plugins-bad", configure_aom, {55, 40, 25, 12, 2}},
+  {"svtav1enc", GEO_CODEC_AV1, FALSE, "gstreamer1.0-plugins-bad 1.24", configure_svt, {60, 45, 30, 16, 3}},
+  {"nvjpegenc", GEO_CODEC_JPEG, TRUE, "GStreamer 1.26, " NVJPEG, configure_jpeg, JPEG_LEVELS},
+  {"geodesicnvjpegenc", GEO_CODEC_JPEG, FALSE, "a build with CUDA, " NVJPEG, configure_jpeg, JPEG_LEVELS},
+  {"jpegenc", GEO_CODEC_JPEG, FALSE, "gstreamer1.0-plugins-good", configure_jpeg, JPEG_LEVELS},
+  {NULL},
+};
+// clang-format on
+
+GstElementFactory *geo_encoder_find(const GeoEncoder *encoder, guint gpu) {
+  const int stem = (int)(strlen(encoder->name) - strlen("enc"));
+  g_autofree char *name =
+      encoder->per_gpu && gpu ? g_strdup_printf("%.*sdevice%uenc", stem, encoder->name, gpu) : NULL;
+  return gst_element_factory_find(name ? name : encoder->name);
+}
+
+static int level_for(const GeoEncoder *encoder, int quality) {
+  const double place = quality / 100.0 * (GEO_QUALITY_MARKS - 1);
+  const int mark = MIN((int)place, GEO_QUALITY_MARKS - 2);
+  return (int)lround(encoder->levels[mark] +
+                     (place - mark) * (encoder->levels[mark + 1] - encoder->levels[mark]));
+}
+
+void geo_encoder_configure(const GeoEncoder *encoder, GstElement *element, const GeoEncodeSettings *settings,
+                           const GstCaps *video) {
+  int frames = 0, seconds = 1;
+  gst_structure_get_fraction(gst_caps_get_structure(video, 0), "framerate", &frames, &seconds);
+  const double frame_rate = frames ? (double)frames / seconds : GEO_DEFAULT_FRAME_RATE;
+  const int usual_interval = (int)CLAMP(round(KEYFRAME_SECONDS * frame_rate), 1, G_MAXINT16);
+  encoder->configure(
+      element,
+      &(GeoEncoderJob){
+          .level = level_for(encoder, settings->quality),
+          .bitrate = settings->bitrate,
+          .keyframe_interval = settings->keyframe_interval ? settings->keyframe_interval : usual_interval,
+          .low_latency = settings->low_latency,
+          .frame_rate = frame_rate,
+          .video = video,
+      });
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "elements/common/parameters.h"
+
+typedef struct {
+  int quality;
+  int bitrate;
+  int keyframe_interval;
+  gboolean low_latency;
+  char *encoder;
+} GeoEncodeSettings;
+
+extern const GeoParameterTable geo_encode_parameters;
