@@ -14,6 +14,7 @@
 #include "elements/common/errors.h"
 #include "elements/elements.h"
 #include "elements/encode/chain.h"
+#include "elements/encode/matroska.h"
 #include "kernels/error.h"
 
 G_DECLARE_FINAL_TYPE(GstGeodesicEnc, gst_geodesic_enc, GST, GEODESIC_ENC, GstBin)
@@ -314,4 +315,5 @@ static void gst_geodesic_enc_init(GstGeodesicEnc *self) {
       (GeoEncodeChain){GST_BIN(self), add_pad(GST_ELEMENT(self), "sink", gst_geodesic_enc_sink_event),
                        add_pad(GST_ELEMENT(self), "src", gst_geodesic_enc_src_event)};
   gst_pad_set_chain_function(self->chain.sink, gst_geodesic_enc_chain);
+  geo_matroska_mend_luminance(GST_ELEMENT(self));
 }

@@ -1,7 +1,8 @@
 #include "elements/encode/encoders.h"
 
 #include "elements/common/camera_caps.h"
-#include "elements/encode/jpeg_rate.h"
+#include "elements/encode/av1_colour.h"
+#include "elements/encode/jpeg.h"
 
 #include <math.h>
 
@@ -100,16 +101,25 @@ static void configure_x265(GstElement *element, const GeoEncoderJob *job) {
 }
 
 static void configure_aom(GstElement *element, const GeoEncoderJob *job) {
-  set(element, "usage-profile", job->low_latency ? "realtime" : "good-quality");
-  set_number(element, "cpu-used", job->low_latency ? 8 : 6);
+  /* The real-time profile can double a bitrate that it is given. */
+  const gboolean real_time = job->low_latency && !job->bitrate;
+  set(element, "usage-profile", real_time ? "realtime" : "good-quality");
+  set_number(element, "cpu-used", real_time ? 8 : 6);
   set_number(element, "lag-in-frames", 0);
   set_number(element, "keyframe-max-dist", job->keyframe_interval);
   set(element, "end-usage", job->bitrate ? "cbr" : "q");
   if (job->bitrate)
     set_number(element, "target-bitrate", job->bitrate);
+  set_number(element, "buf-sz", 1000); /* milliseconds; the default lets the rate stray for six seconds */
+  set_number(element, "buf-initial-sz", 600);
+  set_number(element, "buf-optimal-sz", 600);
+
   /* The element has no property for the level itself. */
   set_number(element, "min-quantizer", job->bitrate ? 1 : job->level);
   set_number(element, "max-quantizer", job->bitrate ? 63 : job->level);
+  GstVideoInfo info;
+  if (gst_video_info_from_caps(&info, job->video))
+    geo_av1_state_colour(element, &info.colorimetry);
 }
 
 static void configure_svt(GstElement *element, const GeoEncoderJob *job) {
@@ -126,6 +136,7 @@ static void configure_svt(GstElement *element, const GeoEncoderJob *job) {
 static void configure_jpeg(GstElement *element, const GeoEncoderJob *job) {
   /* jpegenc's default transform loses accuracy at high quality. */
   set(element, "idct-method", "islow");
+  geo_jpeg_state_baseline(element);
   set_number(element, "quality", job->level);
   if (job->bitrate)
     geo_jpeg_hold_size(element, job->level, job->bitrate * 1000.0 / 8 / job->frame_rate);
@@ -135,7 +146,7 @@ static void configure_jpeg(GstElement *element, const GeoEncoderJob *job) {
 #define NVJPEG "a GPU and the CUDA toolkit's libnvjpeg"
 // clang-format off
 #define NVENC_LEVELS {42, 32, 24, 17, 6}
-#define JPEG_LEVELS {10, 55, 85, 95, 100}
+#define JPEG_LEVELS {10, 45, 83, 95, 99}
 const GeoEncoder geo_encoders[] = {
   {"nvcudah264enc", GEO_CODEC_H264, TRUE, NVENC, configure_nvenc, NVENC_LEVELS},
   {"nvh264enc", GEO_CODEC_H264, TRUE, NVENC, configure_nvenc, NVENC_LEVELS},
@@ -145,7 +156,7 @@ const GeoEncoder geo_encoders[] = {
   {"x265enc", GEO_CODEC_H265, FALSE, "gstreamer1.0-plugins-bad", configure_x265, {40, 30, 22, 15, 4}},
   {"nvav1enc", GEO_CODEC_AV1, TRUE, "GStreamer 1.26 and a GPU whose NVENC has AV1", configure_nvenc,
    {220, 160, 100, 50, 8}},
-  {"av1enc", GEO_CODEC_AV1, FALSE, "gstreamer1.0-plugins-bad", configure_aom, {55, 40, 25, 12, 2}},
+  {"av1enc", GEO_CODEC_AV1, FALSE, "gstreamer1.0-plugins-bad", configure_aom, {55, 38, 23, 9, 1}},
   {"svtav1enc", GEO_CODEC_AV1, FALSE, "gstreamer1.0-plugins-bad 1.24", configure_svt, {60, 45, 30, 16, 3}},
   {"nvjpegenc", GEO_CODEC_JPEG, TRUE, "GStreamer 1.26, " NVJPEG, configure_jpeg, JPEG_LEVELS},
   {"geodesicnvjpegenc", GEO_CODEC_JPEG, FALSE, "a build with CUDA, " NVJPEG, configure_jpeg, JPEG_LEVELS},

@@ -1,4 +1,14 @@
-element_sources += files('chain.c', 'codecs.c', 'encoders.c', 'jpeg_rate.c', 'plan.c', 'settings.c')
+element_sources += files(
+  'av1_colour.c',
+  'chain.c',
+  'codecs.c',
+  'encoders.c',
+  'jpeg.c',
+  'matroska.c',
+  'plan.c',
+  'probe.c',
+  'settings.c',
+)
 if have_cuda
   element_sources += files('../gstgeodesicnvjpegenc.c', 'nvjpeg.c')
 endif

@@ -228,8 +228,10 @@ static void plan_video(GeoEncodePlan *plan, const GeoCodec *codec, const GstCaps
   const GstVideoColorimetry colour = colorimetry_for(codec, info);
   plan->on_device = gst_caps_features_contains(gst_caps_get_features(video, 0), GEO_CUDA_MEMORY);
   plan->remaps_colours = colour.primaries != info->colorimetry.primaries;
-  plan->converts = !g_str_equal(format, GST_VIDEO_INFO_NAME(info)) || plan->remaps_colours ||
-                   colour.range != info->colorimetry.range || colour.matrix != info->colorimetry.matrix;
+  plan->changes_yuv = GST_VIDEO_INFO_IS_YUV(info) &&
+                      (colour.range != info->colorimetry.range || colour.matrix != info->colorimetry.matrix);
+  plan->converts =
+      !g_str_equal(format, GST_VIDEO_INFO_NAME(info)) || plan->changes_yuv || plan->remaps_colours;
   plan->downloads = plan->on_device && (plan->converts || !takes(plan->factory, format, TRUE));
   plan->uploads = (plan->downloads || !plan->on_device) && !takes(plan->factory, format, FALSE);
 

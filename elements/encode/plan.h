@@ -16,9 +16,11 @@ typedef struct {
   const GeoEncoder *encoder;
   GstElementFactory *factory;
   gboolean on_device; /* where the video arrives */
-  gboolean downloads, converts, remaps_colours, uploads;
-  GstCaps *video;     /* after conversion */
-  GstCaps *bitstream; /* between the encoder and the parser */
+  gboolean downloads, converts, uploads;
+  gboolean changes_yuv;    /* from one range or matrix to another */
+  gboolean remaps_colours; /* to another curve and other primaries */
+  GstCaps *video;          /* after conversion */
+  GstCaps *bitstream;      /* between the encoder and the parser */
 } GeoEncodePlan;
 
 void geo_encode_plan_clear(GeoEncodePlan *plan);

@@ -5,3 +5,7 @@
 /* JPEG encoders have no bitrate. This steers the element's `quality`, from the one given, after each frame.
  */
 void geo_jpeg_hold_size(GstElement *encoder, int quality, double bytes_per_frame);
+
+/* jpegenc takes some quantisers for markers and misstates sof-marker, and a muxer refuses caps that change.
+ */
+void geo_jpeg_state_baseline(GstElement *encoder);

@@ -1,4 +1,6 @@
-#include "elements/encode/jpeg_rate.h"
+#include "elements/encode/jpeg.h"
+
+#include "elements/encode/probe.h"
 
 #include <math.h>
 
@@ -33,6 +35,19 @@ static GstPadProbeReturn steer(GstPad *pad, GstPadProbeInfo *info, gpointer data
 
 void geo_jpeg_hold_size(GstElement *encoder, int quality, double bytes_per_frame) {
   const Steering steering = {bytes_per_frame, 0, step_of(quality)};
-  g_autoptr(GstPad) pad = gst_element_get_static_pad(encoder, "src");
-  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, steer, g_memdup2(&steering, sizeof steering), g_free);
+  geo_probe_output(encoder, GST_PAD_PROBE_TYPE_BUFFER, steer, &steering, sizeof steering);
+}
+
+static GstPadProbeReturn state_baseline(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
+                                        G_GNUC_UNUSED gpointer data) {
+  g_autoptr(GstCaps) caps = geo_probe_copy_caps(info);
+  if (caps) {
+    gst_caps_set_simple(caps, "sof-marker", G_TYPE_INT, 0, NULL);
+    geo_probe_replace_caps(info, caps);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+void geo_jpeg_state_baseline(GstElement *encoder) {
+  geo_probe_output(encoder, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, state_baseline, NULL, 0);
 }
