@@ -14,6 +14,7 @@
 #include "elements/elements.h"
 #include "elements/trace/caps.h"
 #include "elements/trace/engine.h"
+#include "elements/trace/pacer.h"
 #include "elements/trace/presets.h"
 #include "kernels/error.h"
 
@@ -30,7 +31,8 @@ struct _GstGeodesicTrace {
 
   GeoEngine engine;
   gboolean told_of_cpu, told_of_caps;
-  int frames_held; /* -1 until upstream has been asked */
+  gboolean knows_upstream, runs_ahead;
+  GeoPacer pacer;
 };
 
 G_DEFINE_TYPE_WITH_CODE(GstGeodesicTrace, gst_geodesic_trace, GST_TYPE_BASE_TRANSFORM,
@@ -48,6 +50,10 @@ static void gst_geodesic_trace_set_property(GObject *object, guint id, const GVa
 
 static void gst_geodesic_trace_get_property(GObject *object, guint id, GValue *value,
                                             G_GNUC_UNUSED GParamSpec *spec) {
+  if (id > geo_trace_parameters.count) {
+    g_value_take_boxed(value, geo_statistics_total(&GST_GEODESIC_TRACE(object)->engine.statistics));
+    return;
+  }
   GST_OBJECT_LOCK(object);
   geo_parameter_get(&geo_trace_parameters.rows[id - 1], &GST_GEODESIC_TRACE(object)->settings, value);
   GST_OBJECT_UNLOCK(object);
@@ -66,6 +72,16 @@ static void gst_geodesic_trace_set_context(GstElement *element, GstContext *cont
   if (!g_atomic_int_get(&self->on_cpu))
     geo_cuda_share_offer(&self->engine.cuda, element, context, current_numbers(self).cuda_device_id);
   GST_ELEMENT_CLASS(PARENT)->set_context(element, context);
+}
+
+static gboolean warm_up(GstGeodesicTrace *self, GError **error) {
+  GeoTraceSettings settings;
+  GST_OBJECT_LOCK(self);
+  geo_settings_copy(&geo_trace_parameters, &settings, &self->settings);
+  GST_OBJECT_UNLOCK(self);
+  const gboolean ready = geo_engine_warm_up(&self->engine, &settings, error);
+  geo_settings_clear(&geo_trace_parameters, &settings);
+  return ready;
 }
 
 static gboolean gst_geodesic_trace_start(GstBaseTransform *base) {
@@ -89,8 +105,14 @@ static gboolean gst_geodesic_trace_start(GstBaseTransform *base) {
                              &(GError){GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, notice}, notice));
     self->told_of_cpu = TRUE;
   }
-  self->frames_held = -1;
-  self->told_of_caps = FALSE;
+  self->knows_upstream = self->told_of_caps = FALSE;
+  geo_statistics_reset(&self->engine.statistics, GST_ELEMENT(self), self->on_cpu ? "cpu" : "cuda");
+  geo_pacer_reset(&self->pacer, base);
+  if (geo_pacer_ask_upstream(&self->pacer) && !warm_up(self, &error)) {
+    geo_engine_close(&self->engine);
+    geo_element_fail(self, error);
+    return FALSE;
+  }
   return TRUE;
 }
 
@@ -137,6 +159,7 @@ static gboolean gst_geodesic_trace_set_caps(GstBaseTransform *base, G_GNUC_UNUSE
   GError *error = NULL;
   if (!geo_output_from_caps(&self->engine.output, caps, &error))
     return refuse_caps(self, error);
+  geo_pacer_set_caps(&self->pacer, caps);
   GST_OBJECT_LOCK(self);
   self->frame_size[0] = self->engine.output.target.width,
   self->frame_size[1] = self->engine.output.target.height;
@@ -151,6 +174,7 @@ static gboolean gst_geodesic_trace_decide_allocation(GstBaseTransform *base, Gst
   GError *error = NULL;
   gst_query_parse_allocation(query, &caps, NULL);
   geo_engine_restart(&self->engine);
+  geo_renderer_forget_targets(self->engine.renderer);
   g_autoptr(GstBufferPool) pool =
       geo_output_new_pool(&self->engine.output, caps, self->engine.cuda.context, &error);
   if (!pool)
@@ -178,21 +202,20 @@ static void explain_refused_caps(GstGeodesicTrace *self) {
                                 "No output suits downstream, which takes %.400s. %s.", wanted, cause));
 }
 
-static GstFlowReturn advance(GstGeodesicTrace *self, guint hold, GstBuffer **output) {
-  if (g_queue_is_empty(&self->engine.shots))
-    return *output = NULL, GST_FLOW_OK;
+static GstFlowReturn advance(GstGeodesicTrace *self, GeoPace pace, GstBuffer **output) {
   g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
+  *output = NULL;
   if (!pool || !gst_buffer_pool_set_active(pool, TRUE))
-    return *output = NULL, GST_FLOW_NOT_NEGOTIATED;
+    return g_queue_is_empty(&self->engine.waiting) ? GST_FLOW_OK : GST_FLOW_NOT_NEGOTIATED;
   GError *error = NULL;
-  const GstFlowReturn flow = geo_engine_advance(&self->engine, pool, hold, output, &error);
+  const GstFlowReturn flow = geo_engine_advance(&self->engine, pool, pace, output, &error);
   return error ? geo_element_fail(self, error) : flow;
 }
 
 static void push_held_frames(GstGeodesicTrace *self) {
   GstBuffer *output;
   GstFlowReturn flow;
-  while ((flow = advance(self, 0, &output)) == GST_FLOW_OK && output)
+  while ((flow = advance(self, GEO_PACE_DRAIN, &output)) == GST_FLOW_OK && output)
     if ((flow = gst_pad_push(GST_BASE_TRANSFORM_SRC_PAD(self), output)) != GST_FLOW_OK)
       break;
   if (flow == GST_FLOW_NOT_NEGOTIATED)
@@ -200,17 +223,13 @@ static void push_held_frames(GstGeodesicTrace *self) {
   geo_engine_flush(&self->engine);
 }
 
-/* A GPU renders the next frame while this one goes downstream, unless waiting for the next could stall. */
-static int frames_to_hold(GstGeodesicTrace *self) {
-  if (self->frames_held < 0) {
-    g_autoptr(GstQuery) query =
-        gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(GEO_QUERY_RUNS_AHEAD));
-    self->frames_held =
-        self->engine.cuda.context && gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query)
-            ? GEO_FRAMES_IN_FLIGHT - 1
-            : 0;
-  }
-  return self->frames_held;
+/* Asked at the first buffer, since a parser knows only by then whether its input is a file. */
+static void ask_upstream(GstGeodesicTrace *self) {
+  g_autoptr(GstQuery) query =
+      gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(GEO_QUERY_RUNS_AHEAD));
+  self->runs_ahead = gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query);
+  geo_pacer_ask_upstream(&self->pacer);
+  self->knows_upstream = TRUE;
 }
 
 static GstFlowReturn gst_geodesic_trace_submit_input_buffer(GstBaseTransform *base, gboolean discont,
@@ -222,6 +241,10 @@ static GstFlowReturn gst_geodesic_trace_submit_input_buffer(GstBaseTransform *ba
   g_autoptr(GstBuffer) accepted = g_steal_pointer(&base->queued_buf);
   if (!accepted)
     return flow;
+  if (!self->knows_upstream)
+    ask_upstream(self);
+  if (!geo_pacer_admit(&self->pacer, accepted))
+    return GST_BASE_TRANSFORM_FLOW_DROPPED;
 
   const GstClockTime stream_time =
       gst_segment_to_stream_time(&base->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(accepted));
@@ -233,13 +256,18 @@ static GstFlowReturn gst_geodesic_trace_submit_input_buffer(GstBaseTransform *ba
     push_held_frames(self);
     return geo_element_fail(self, error);
   }
-  g_queue_push_tail(&self->engine.shots, shot);
+  geo_pacer_limit(&self->pacer, &shot->settings);
+  g_queue_push_tail(&self->engine.waiting, shot);
   return GST_FLOW_OK;
 }
 
 static GstFlowReturn gst_geodesic_trace_generate_output(GstBaseTransform *base, GstBuffer **output) {
   GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
-  return advance(self, frames_to_hold(self), output);
+  /* A GPU renders the next frame while this one goes downstream, unless waiting for the next could stall. */
+  const GstFlowReturn flow =
+      advance(self, self->runs_ahead && !self->on_cpu ? GEO_PACE_OVERLAP : GEO_PACE_PROMPT, output);
+  geo_pacer_note_output(&self->pacer, *output != NULL);
+  return flow;
 }
 
 static gboolean gst_geodesic_trace_sink_event(GstBaseTransform *base, GstEvent *event) {
@@ -250,7 +278,7 @@ static gboolean gst_geodesic_trace_sink_event(GstBaseTransform *base, GstEvent *
   else if (GST_EVENT_IS_SERIALIZED(event))
     push_held_frames(self);
   if (type == GST_EVENT_SEGMENT)
-    self->frames_held = -1;
+    self->knows_upstream = FALSE;
   const gboolean taken = PARENT->sink_event(base, event);
   if (type == GST_EVENT_CAPS && !taken)
     explain_refused_caps(self);
@@ -293,7 +321,10 @@ static gboolean gst_geodesic_trace_query(GstBaseTransform *base, GstPadDirection
     return check_camera(self, gst_query_writable_structure(query));
   if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN && direction == GST_PAD_SINK)
     push_held_frames(self);
-  return PARENT->query(base, direction, query);
+  const gboolean answered = PARENT->query(base, direction, query);
+  if (answered && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && direction == GST_PAD_SRC)
+    geo_pacer_add_latency(&self->pacer, query, current_numbers(self).batch);
+  return answered;
 }
 
 static void gst_geodesic_trace_finalize(GObject *object) {
@@ -317,6 +348,11 @@ static void gst_geodesic_trace_class_init(GstGeodesicTraceClass *klass) {
   object_class->get_property = gst_geodesic_trace_get_property;
   object_class->finalize = gst_geodesic_trace_finalize;
   geo_parameters_install(&geo_trace_parameters, object_class, 1);
+  g_object_class_install_property(object_class, geo_trace_parameters.count + 1,
+                                  g_param_spec_boxed("stats", "stats",
+                                                     "Frames, rays, steps, bytes moved and nanoseconds in "
+                                                     "each stage since the start, while post-stats is on",
+                                                     GST_TYPE_STRUCTURE, G_PARAM_READABLE));
 
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
   g_autoptr(GstCaps) camera = gst_caps_from_string(GEO_CAMERA_CAPS), output = geo_trace_source_caps(TRUE);
@@ -348,5 +384,7 @@ static void gst_geodesic_trace_class_init(GstGeodesicTraceClass *klass) {
 static void gst_geodesic_trace_init(GstGeodesicTrace *self) {
   geo_settings_init(&geo_trace_parameters, &self->settings);
   g_rec_mutex_init(&self->engine.cuda.lock);
+  geo_statistics_reset(&self->engine.statistics, GST_ELEMENT(self), "none");
+  geo_pacer_reset(&self->pacer, GST_BASE_TRANSFORM(self));
   gst_base_transform_set_qos_enabled(GST_BASE_TRANSFORM(self), TRUE);
 }

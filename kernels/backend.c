@@ -14,3 +14,9 @@ void *geo_block_reserve(GeoBackend *backend, GeoBlock *block, gsize size, const 
   }
   return block->memory;
 }
+
+void geo_backend_free(GeoBackend *backend) {
+  g_clear_error(&backend->error);
+  g_free(backend->description);
+  backend->free(backend);
+}

@@ -4,16 +4,27 @@
 
 #include "kernels/cpu/simd.h"
 #include "kernels/frame.h"
+#include "kernels/sky_video.h"
+#include "kernels/stats.h"
 
 #include <glib.h>
 
+#define GEO_BATCHES_IN_FLIGHT 2
+
 typedef enum {
   GEO_STAGE_MAP,
+  GEO_STAGE_WIDE_MAP,
   GEO_STAGE_DRAFT,
   GEO_STAGE_TRACE,
   GEO_STAGE_REFINE,
   GEO_STAGE_DEVELOP
 } GeoStage;
+
+typedef struct {
+  void *to;
+  const void *from;
+  gsize size;
+} GeoDownload;
 
 typedef struct GeoBackend GeoBackend;
 
@@ -26,17 +37,27 @@ struct GeoBackend {
   void *(*allocate)(GeoBackend *backend, gsize size, const char *purpose);
   void (*release)(GeoBackend *backend, void *memory);
   void (*upload)(GeoBackend *backend, void *to, const void *from, gsize size);
-  void (*run)(GeoBackend *backend, GeoStage stage, const GeoFrame *frame);
+  /* Reads memory that no unfinished work writes, and zeroes it. */
+  void (*take)(GeoBackend *backend, void *to, void *from, gsize size);
+
+  /* Maps and drafts may come several at a time, all of one size. */
+  void (*run)(GeoBackend *backend, GeoStage stage, const GeoFrame *frames, int count);
   void (*blur)(GeoBackend *backend, const GeoBlurPass *pass);
-  /* Ends a frame; `size` bytes of it, if any, go to the host while the next frame runs. This and `wait` are
-   * NULL if work is done at once. */
-  void (*end_frame)(GeoBackend *backend, int slot, void *to, const void *from, gsize size);
-  void (*wait)(GeoBackend *backend, int slot);
+  void (*sky_pass)(GeoBackend *backend, const GeoSkyPass *pass);
+
+  /* Counts the time since the last call as that phase's. */
+  void (*end_phase)(GeoBackend *backend, GeoPhase phase);
+  /* The downloads overlap the next batch. */
+  void (*end_batch)(GeoBackend *backend, const GeoDownload *downloads, guint count, gboolean measured);
+  /* Waits for the oldest batch, and gives its times and bytes. */
+  void (*wait)(GeoBackend *backend, GeoStats *stats);
   void (*free)(GeoBackend *backend);
 };
 
 GeoBackend *geo_cpu_backend_new(int threads, GeoSimd simd, GError **error);
 GeoBackend *geo_cuda_backend_new(gpointer context, GError **error);
+
+void geo_backend_free(GeoBackend *backend);
 
 /* Memory that is kept from frame to frame, and only grows. */
 typedef struct {

@@ -15,3 +15,7 @@ typedef enum {
 
 /* Sets *error and yields FALSE. */
 #define GEO_FAIL(error, code, ...) (g_set_error(error, GEO_ERROR, code, __VA_ARGS__), FALSE)
+
+/* A number for a message, the same in every locale. It lasts to the end of the block. */
+#define GEO_NUMBER_TEXT(number)                                                                              \
+  g_ascii_formatd((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", number)

@@ -2,31 +2,15 @@
  * Pointers are in the back end's memory. */
 #pragma once
 
+#include "kernels/optics.h"
+
 #include <stdint.h>
-
-/* Mino-time constants of a photon, in the order of GeoViewpoint's rows. */
-enum { GEO_ENERGY, GEO_SWIRL, GEO_POLAR_MOMENTUM, GEO_INFALL, GEO_PHOTON_CONSTANTS };
-
-/* The observer at one instant. All floats, so that viewpoints can be blended. */
-typedef struct {
-  /* Each constant is linear in (1, forward, right, up) of the direction looked in. */
-  float constants[GEO_PHOTON_CONSTANTS][4];
-  float inverse_radius, sin_theta, cos_theta;
-  float azimuth;    /* ingoing if the frame is `near` */
-  float half_field; /* half the frame's width: a tangent, an angle or a length, by projection */
-  float time;       /* when the camera's own share of the delay began, after the disk's epoch */
-} GeoViewpoint;
-
-typedef struct {
-  float spin, charge_squared;
-  float extremality;  /* spin^2 + charge^2 */
-  float outer, inner; /* radii of the horizons */
-  float horizon_u;    /* 1 / outer */
-  float half_gap;     /* (outer - inner) / 2 */
-} GeoSpacetime;
 
 #define GEO_PROFILE_STEPS 512
 #define GEO_ROWS_PER_OCTAVE 384
+/* The table of orbits runs from r = 1 over this many octaves, with a margin at each end. */
+#define GEO_ORBIT_OCTAVES 17.0f
+#define GEO_ORBIT_MARGIN 0.5f
 #define GEO_ORBIT_ROWS (18 * GEO_ROWS_PER_OCTAVE)
 /* The turbulence repeats after this time, in M, so that phases stay exact in 32 bits for ever. */
 #define GEO_DISK_PERIOD 1048576.0
@@ -42,8 +26,8 @@ typedef struct {
 
 typedef struct {
   const GeoDiskTables *tables;
-  int surface;            /* GeoDiskSurface */
-  float inner_u, outer_u; /* 0 and 1 for no disk */
+  int surface; /* GeoDiskSurface */
+
   float inner, outer, log2_inner, inverse_log2_span;
   float inner_sharpness, outer_sharpness; /* 1 / width of each soft edge */
   float log2_peak, cooling, beaming, brightness, turbulence;
@@ -136,12 +120,15 @@ typedef struct {
   int width, height, pitch, plane_pitch;
 } GeoLightImage;
 
+/* Each count is the sum of its slots, over which threads spread so as not to queue for one. */
+#define GEO_COUNTER_SLOTS 128
+
+typedef struct {
+  unsigned long long rays[GEO_COUNTER_SLOTS], steps[GEO_COUNTER_SLOTS], unresolved[GEO_COUNTER_SLOTS];
+} GeoCounters;
+
 /* A pixel at level n has 4^n rays. */
 #define GEO_LEVELS 5
-/* Stereo panoramas blend between this many viewpoints around the circle of the eye. A station's sin_theta,
- * azimuth and cos_theta hold x, y and z of its direction, with the centre at azimuth 0, and its swirl and
- * polar momentum are on the centre's axes. */
-#define GEO_EYE_STATIONS 64
 
 typedef struct {
   int min_level, max_level, boost;
@@ -152,16 +139,15 @@ typedef struct {
 
 typedef struct {
   int width, height;
-  int projection;      /* GeoProjection */
-  float pixel_scale;   /* 2 / width */
-  float row_scale;     /* the height of a pixel, in the same unit */
-  int near;            /* whether rays are traced in ingoing coordinates */
-  int stations;        /* viewpoints for each instant: 1, or the centre and GEO_EYE_STATIONS + 1 more */
-  double camera_delay; /* the share of the delay that rays leave out; NaN where it has no meaning */
-  GeoViewpoint viewpoint;
-  const GeoViewpoint *viewpoints; /* every instant and station, where there are several */
-  const float *blackbody;         /* linear RGB, in steps of log2 T */
-  GeoSpacetime spacetime;
+  int projection; /* GeoProjection */
+  int near;       /* whether rays are traced in ingoing coordinates */
+  int stations;   /* viewpoints for each instant: 1, or the centre and GEO_EYE_STATIONS + 1 more */
+  int wide;       /* whether rays are traced in double precision */
+  GeoOptics optics;
+  GeoWideOptics wide_optics;
+  const void *viewpoints; /* every instant and station, where there are several, in the rays' precision */
+  const float *blackbody; /* linear RGB, in steps of log2 T */
+
   GeoDisk disk;
   GeoSkyView sky;
   GeoSampling sampling;
@@ -169,6 +155,7 @@ typedef struct {
   uint32_t *guide; /* a word for each pixel of `light`: see shading/refine.h */
   GeoFilm film;
   GeoPixels pixels;
+  GeoCounters *counters; /* NULL unless statistics are wanted */
 } GeoFrame;
 
 /* One Gaussian pass of the bloom, which resamples `from` along one axis, and may add a coarser image. */

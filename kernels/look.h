@@ -2,6 +2,7 @@
 #pragma once
 
 typedef enum { GEO_QUALITY_DRAFT, GEO_QUALITY_NORMAL, GEO_QUALITY_BEST } GeoQuality;
+typedef enum { GEO_PRECISION_SINGLE, GEO_PRECISION_DOUBLE } GeoPrecision;
 typedef enum { GEO_DISK_THIN, GEO_DISK_NONE } GeoDiskKind;
 typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED } GeoDiskSurface;
 typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE } GeoToneMap;
@@ -9,6 +10,8 @@ typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE } GeoToneMap;
 typedef struct {
   int quality; /* GeoQuality */
   int samples;
+  int precision;    /* GeoPrecision */
+  double tolerance; /* 0 for the precision's own */
   double shutter;
 
   int disk;         /* GeoDiskKind */

@@ -14,6 +14,8 @@ kernel_sources = files(
   'host/sky.c',
   'host/sky_pyramid.c',
   'host/star_tiers.c',
+  'host/video_sky.c',
+  'host/view.c',
   'host/viewpoint.c',
   'physics/kerr_newman.c',
   'physics/rotation.c',
@@ -25,18 +27,20 @@ if have_cuda
 endif
 
 instruction_sets = {
-  'scalar': ['-DGEO_LANES=1', '-fno-tree-vectorize'],
-  'baseline': ['-DGEO_LANES=4'],
+  'scalar': ['-DGEO_VECTOR_BYTES=0', '-fno-tree-vectorize'],
+  'baseline': ['-DGEO_VECTOR_BYTES=16'],
 }
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {
-    'avx2': ['-DGEO_LANES=8', '-mavx2', '-mfma'],
-    'avx512': ['-DGEO_LANES=16', '-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
+    'avx2': ['-DGEO_VECTOR_BYTES=32', '-mavx2', '-mfma'],
+    'avx512': ['-DGEO_VECTOR_BYTES=64', '-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
   }
 endif
+subdir('general')
+
 cpu_kernels = []
 foreach name, arguments : instruction_sets
-  cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c',
+  cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c', 'cpu/wide_kernels.c',
     c_args: arguments + ['-DGEO_INSTRUCTION_SET=' + name, '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'],
     include_directories: root_include, dependencies: glib_dep, gnu_symbol_visibility: 'hidden')
 endforeach

@@ -1,25 +1,38 @@
 #include "kernels/renderer.h"
 
 #include "config.h"
-#include "kernels/error.h"
 #include "kernels/host/bloom.h"
 #include "kernels/host/colour.h"
-#include "kernels/host/disk.h"
 #include "kernels/host/film.h"
-#include "kernels/host/sampling.h"
-#include "kernels/host/viewpoint.h"
+#include "kernels/host/view.h"
 #include "kernels/planes.h"
 
-#include <math.h>
+#include <string.h>
+
+/* What belongs to one batch until it has been waited for. */
+typedef struct {
+  GeoBlock staging, counters;
+  gboolean measured;
+  guint64 frames;
+} Slot;
 
 struct GeoRenderer {
   GeoBackend *backend;
-  GeoBlock blackbody, disk_tables, sky_data, viewpoints, light, bloom;
-  GeoBlock staging[GEO_FRAMES_IN_FLIGHT];
-  GeoDiskShape tabulated;
+  GeoBlock blackbody, sky_data, viewpoints, light, bloom;
   GeoSky *sky; /* the one in sky_data */
-  GArray *host_viewpoints;
+  GeoVideoSky video_sky;
+  /* A ring of tables, so that each frame of one launch can have its own. */
+  GeoBlock disk_tables;
+  const GeoDiskTables *newest_tables;
+  GeoDiskShape newest_shape;
+
+  Slot slots[GEO_BATCHES_IN_FLIGHT];
   guint submitted, finished;
+  guint batch_size;
+  GByteArray *host_viewpoints;
+  GArray *downloads; /* GeoDownload */
+  GArray *deferred;  /* GeoFrames that will share a launch */
+  GeoStage deferred_stage;
 };
 
 static GeoRenderer *renderer_new(GeoBackend *backend) {
@@ -27,7 +40,9 @@ static GeoRenderer *renderer_new(GeoBackend *backend) {
     return NULL;
   GeoRenderer *renderer = g_new0(GeoRenderer, 1);
   renderer->backend = backend;
-  renderer->host_viewpoints = g_array_new(FALSE, FALSE, sizeof(GeoViewpoint));
+  renderer->host_viewpoints = g_byte_array_new();
+  renderer->downloads = g_array_new(FALSE, FALSE, sizeof(GeoDownload));
+  renderer->deferred = g_array_new(FALSE, FALSE, sizeof(GeoFrame));
   return renderer;
 }
 
@@ -47,13 +62,16 @@ void geo_renderer_free(GeoRenderer *renderer) {
                         &renderer->viewpoints, &renderer->light,       &renderer->bloom};
   for (guint i = 0; i < G_N_ELEMENTS(blocks); i++)
     geo_block_clear(backend, blocks[i]);
-  for (int i = 0; i < GEO_FRAMES_IN_FLIGHT; i++)
-    geo_block_clear(backend, &renderer->staging[i]);
+  for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++) {
+    geo_block_clear(backend, &renderer->slots[i].staging);
+    geo_block_clear(backend, &renderer->slots[i].counters);
+  }
+  geo_video_sky_clear(&renderer->video_sky, backend);
   g_clear_pointer(&renderer->sky, geo_sky_unref);
-  g_array_unref(renderer->host_viewpoints);
-  g_clear_error(&backend->error);
-  g_free(backend->description);
-  backend->free(backend);
+  g_byte_array_unref(renderer->host_viewpoints);
+  g_array_unref(renderer->downloads);
+  g_array_unref(renderer->deferred);
+  geo_backend_free(backend);
   g_free(renderer);
 }
 
@@ -61,145 +79,149 @@ const char *geo_renderer_describe(const GeoRenderer *renderer) {
   return renderer->backend->description;
 }
 
-static const void *upload(GeoBackend *backend, GeoBlock *block, const void *data, gsize size,
+static Slot *open_slot(GeoRenderer *renderer) {
+  return &renderer->slots[renderer->submitted % GEO_BATCHES_IN_FLIGHT];
+}
+
+static void end_phase(GeoRenderer *renderer, GeoPhase phase) {
+  if (open_slot(renderer)->measured)
+    renderer->backend->end_phase(renderer->backend, phase);
+}
+
+static void run(GeoRenderer *renderer, GeoStage stage, const GeoFrame *frames, int count, GeoPhase phase) {
+  end_phase(renderer, GEO_PHASE_IDLE);
+  renderer->backend->run(renderer->backend, stage, frames, count);
+  end_phase(renderer, phase);
+}
+
+/* Called too before anything that the deferred frames read is replaced. */
+static void run_deferred(GeoRenderer *renderer) {
+  GArray *frames = renderer->deferred;
+  if (frames->len > 0)
+    run(renderer, renderer->deferred_stage, (const GeoFrame *)frames->data, (int)frames->len,
+        GEO_PHASE_TRACE);
+  g_array_set_size(frames, 0);
+}
+
+static const void *upload(GeoRenderer *renderer, GeoBlock *block, const void *data, gsize size,
                           const char *purpose) {
-  if (geo_block_reserve(backend, block, size, purpose))
-    backend->upload(backend, block->memory, data, size);
+  run_deferred(renderer);
+  if (geo_block_reserve(renderer->backend, block, size, purpose))
+    renderer->backend->upload(renderer->backend, block->memory, data, size);
   return block->memory;
 }
 
 static const GeoDiskTables *disk_tables(GeoRenderer *renderer, const GeoDiskShape *shape) {
-  const GeoDiskShape *old = &renderer->tabulated;
-  if (!renderer->disk_tables.memory || old->hole.spin != shape->hole.spin ||
-      old->hole.charge != shape->hole.charge || old->inner != shape->inner || old->outer != shape->outer) {
-    GeoDiskTables tables;
-    geo_disk_tabulate(shape, &tables);
-    upload(renderer->backend, &renderer->disk_tables, &tables, sizeof tables, "the disk");
-    renderer->tabulated = *shape;
-  }
-  return renderer->disk_tables.memory;
+  const GeoDiskShape *old = &renderer->newest_shape;
+  if (renderer->newest_tables && old->hole.spin == shape->hole.spin &&
+      old->hole.charge == shape->hole.charge && old->inner == shape->inner && old->outer == shape->outer)
+    return renderer->newest_tables;
+  GeoDiskTables *ring = renderer->disk_tables.memory, tables;
+  if (!ring)
+    return NULL;
+  GeoDiskTables *next = ring + (renderer->newest_tables ? (renderer->newest_tables - ring + 1) %
+                                                              (renderer->disk_tables.size / sizeof tables)
+                                                        : 0);
+  geo_disk_tabulate(shape, &tables);
+  renderer->backend->upload(renderer->backend, next, &tables, sizeof tables);
+  renderer->newest_shape = *shape;
+  return renderer->newest_tables = next;
 }
 
-static const uint32_t *sky_data(GeoRenderer *renderer, GeoSky *sky) {
-  if (renderer->backend->shares_host_memory)
-    return sky->data;
-  if (renderer->sky != sky || !renderer->sky_data.memory) {
-    g_clear_pointer(&renderer->sky, geo_sky_unref);
-    renderer->sky = geo_sky_ref(sky);
-    upload(renderer->backend, &renderer->sky_data, sky->data, sky->words * sizeof(uint32_t), "the sky");
+static void plan_sky(GeoRenderer *renderer, const GeoScene *scene, GeoFrame *frame) {
+  GeoSky *sky = scene->sky_frame ? &renderer->video_sky.sky : scene->sky;
+  if (scene->sky_frame && scene->sky_frame->serial != renderer->video_sky.serial) {
+    run_deferred(renderer);
+    end_phase(renderer, GEO_PHASE_IDLE);
+    geo_video_sky_import(&renderer->video_sky, renderer->backend, scene->sky_frame);
+    end_phase(renderer, GEO_PHASE_SKY);
   }
-  return renderer->sky_data.memory;
+  frame->sky = geo_plan_sky(scene->sky_kind, sky, scene->look, frame->width);
+  if (scene->sky_kind != GEO_SKY_DATA || scene->sky_frame)
+    return;
+  geo_renderer_load_sky(renderer, sky);
+  if (!renderer->backend->shares_host_memory)
+    frame->sky.data = renderer->sky_data.memory;
 }
 
-static void plan_shading(GeoRenderer *renderer, const GeoScene *scene, const GeoDiskShape *shape,
-                         GeoFrame *frame) {
+void geo_renderer_load_sky(GeoRenderer *renderer, GeoSky *sky) {
+  if (renderer->sky == sky && (renderer->backend->shares_host_memory || renderer->sky_data.memory))
+    return;
+  run_deferred(renderer);
+  g_clear_pointer(&renderer->sky, geo_sky_unref);
+  renderer->sky = geo_sky_ref(sky);
+  if (!renderer->backend->shares_host_memory)
+    upload(renderer, &renderer->sky_data, sky->data, sky->words * sizeof(uint32_t), "the sky");
+}
+
+static void plan_shading(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
+                         const GeoView *view, GeoFrame *frame) {
   if (!renderer->blackbody.memory)
-    upload(renderer->backend, &renderer->blackbody, geo_blackbody_table(),
-           sizeof(float) * 3 * GEO_BLACKBODY_ENTRIES, "colours");
+    upload(renderer, &renderer->blackbody, geo_blackbody_table(), sizeof(float) * 3 * GEO_BLACKBODY_ENTRIES,
+           "colours");
   frame->blackbody = renderer->blackbody.memory;
+  frame->disk = geo_plan_disk(&view->disk, scene->look, view->epoch);
   if (scene->look->disk == GEO_DISK_THIN)
-    frame->disk.tables = disk_tables(renderer, shape);
-  frame->sky = geo_plan_sky(scene->sky_kind, scene->sky, scene->look, frame->width);
-  if (scene->sky_kind == GEO_SKY_DATA)
-    frame->sky.data = sky_data(renderer, scene->sky);
+    frame->disk.tables = disk_tables(renderer, &view->disk);
+  frame->film = geo_plan_film(scene->look, &target->encoding);
+  plan_sky(renderer, scene, frame);
 }
 
-static void plan_viewpoints(GeoRenderer *renderer, const GeoScene *scene, double epoch, int eye,
-                            GeoFrame *frame) {
-  const int instants = geo_sampling_instants(&frame->sampling), count = instants * frame->stations;
-  GeoViewpoint *all = (GeoViewpoint *)g_array_set_size(renderer->host_viewpoints, count)->data;
-  for (int i = 0; i < instants; i++)
-    geo_plan_viewpoints(scene->camera, frame, epoch, geo_sampling_offset(&frame->sampling, scene->look, i),
-                        eye, all + (ptrdiff_t)i * frame->stations);
-  frame->viewpoint = all[0];
-  if (count > 1)
-    frame->viewpoints =
-        upload(renderer->backend, &renderer->viewpoints, all, count * sizeof *all, "the camera");
+static void defer(GeoRenderer *renderer, GeoStage stage, const GeoFrame *frame) {
+  const GeoFrame *first = (const GeoFrame *)renderer->deferred->data;
+  if (renderer->deferred->len > 0 &&
+      (renderer->deferred_stage != stage || first->width != frame->width || first->height != frame->height))
+    run_deferred(renderer);
+  renderer->deferred_stage = stage;
+  g_array_append_vals(renderer->deferred, frame, 1);
 }
 
 static void run_stages(GeoRenderer *renderer, GeoFrame *frame) {
-  GeoBackend *backend = renderer->backend;
   const gboolean layered = frame->pixels.layout == GEO_LAYOUT_LIGHT_MAP;
   const GeoSampling *sampling = &frame->sampling;
   if (frame->pixels.layout == GEO_LAYOUT_RAY_MAP) {
-    backend->run(backend, GEO_STAGE_MAP, frame);
+    defer(renderer, frame->wide ? GEO_STAGE_WIDE_MAP : GEO_STAGE_MAP, frame);
     return;
   }
   if (sampling->max_level == 0 && frame->film.bloom == 0 && !layered) {
-    backend->run(backend, GEO_STAGE_DRAFT, frame);
+    defer(renderer, GEO_STAGE_DRAFT, frame);
     return;
   }
 
   frame->light = geo_light_image(frame->width, frame->height);
   const gsize plane = frame->light.plane_pitch, planes = layered ? GEO_LIGHT_PLANES : 3;
-  frame->light.values =
-      geo_block_reserve(backend, &renderer->light, (planes + 1) * plane * sizeof(float), "a frame's light");
+  frame->light.values = geo_block_reserve(renderer->backend, &renderer->light,
+                                          (planes + 1) * plane * sizeof(float), "a frame's light");
   if (!frame->light.values)
     return;
   frame->guide = (uint32_t *)(frame->light.values + planes * plane);
   if (sampling->min_level == 0 || sampling->min_level < sampling->max_level)
-    backend->run(backend, GEO_STAGE_TRACE, frame);
+    run(renderer, GEO_STAGE_TRACE, frame, 1, GEO_PHASE_TRACE);
   if (sampling->max_level > 0)
-    backend->run(backend, GEO_STAGE_REFINE, frame);
-  if (frame->film.bloom > 0)
-    geo_bloom_run(backend, &renderer->bloom, frame);
-  backend->run(backend, GEO_STAGE_DEVELOP, frame);
+    run(renderer, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);
+  if (frame->film.bloom > 0) {
+    geo_bloom_run(renderer->backend, &renderer->bloom, frame);
+    end_phase(renderer, GEO_PHASE_BLOOM);
+  }
+  run(renderer, GEO_STAGE_DEVELOP, frame, 1, GEO_PHASE_DEVELOP);
 }
 
-/* The part of the pixels that starts at this column and row. */
-static GeoPixels pixels_from(GeoPixels pixels, int column, int row) {
-  const gboolean map = pixels.layout == GEO_LAYOUT_RAY_MAP || pixels.layout == GEO_LAYOUT_LIGHT_MAP;
-  for (int i = 0; i < GEO_MAX_PLANES; i++) {
-    const int halved = i > 0 && pixels.layout == GEO_LAYOUT_YUV420;
-    const int samples = pixels.layout == GEO_LAYOUT_PACKED ? 4 : halved ? pixels.chroma_step : 1;
+/* The target's pixels, moved to the back end's memory if they have to be downloaded. */
+static GeoPixels stage_pixels(GeoRenderer *renderer, const GeoTarget *target) {
+  GeoPixels pixels = target->pixels;
+  if (!target->host_block || renderer->backend->shares_host_memory)
+    return pixels;
+  GeoBlock *staging = &open_slot(renderer)->staging;
+  const gsize pitch = (target->host_capacity + 255) & ~(gsize)255;
+  guint8 *place = geo_block_reserve(renderer->backend, staging, pitch * renderer->batch_size, "frames");
+  if (!place)
+    return pixels;
+  place += pitch * renderer->downloads->len;
+  for (int i = 0; i < GEO_MAX_PLANES; i++)
     if (pixels.planes[i])
-      pixels.planes[i] += (gsize)(row >> halved) * pixels.strides[map ? 0 : i] +
-                          (gsize)(column >> halved) * samples * pixels.sample_bytes;
-  }
+      pixels.planes[i] = place + (pixels.planes[i] - target->host_block);
+  g_array_append_vals(renderer->downloads, &(GeoDownload){target->host_block, place, target->host_size}, 1);
   return pixels;
-}
-
-static gboolean plan_lens(const GeoCamera *camera, const GeoTarget *target, GeoFrame *frame, GError **error) {
-  const int across = camera->stereo == GEO_STEREO_SIDE_BY_SIDE ? 2 : 1,
-            down = camera->stereo == GEO_STEREO_TOP_BOTTOM ? 2 : 1;
-  const int multiple = target->pixels.layout == GEO_LAYOUT_YUV420 ? 4 : 2;
-  if (target->width > GEO_MAX_FRAME_SIDE || target->height > GEO_MAX_FRAME_SIDE)
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "A frame of %dx%d is past the limit of %d pixels a side",
-                    target->width, target->height, GEO_MAX_FRAME_SIDE);
-  if ((across > 1 && target->width % multiple) || (down > 1 && target->height % multiple))
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "stereo cannot halve a frame of %dx%d: in this format its %s must be a multiple of %d",
-                    target->width, target->height, across > 1 ? "width" : "height", multiple);
-  frame->width = target->width / across;
-  frame->height = target->height / down;
-  frame->projection = (int)camera->projection;
-  frame->pixel_scale = 2.0f / (float)frame->width;
-  frame->row_scale = (float)(2.0 / frame->width / target->pixel_aspect);
-  frame->stations =
-      across * down > 1 && camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? GEO_EYE_STATIONS + 2 : 1;
-  return TRUE;
-}
-
-static void render(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
-                   const GeoPixels *pixels, GeoFrame *frame) {
-  const GeoCamera *camera = scene->camera;
-  const gboolean shaded = pixels->layout != GEO_LAYOUT_RAY_MAP;
-  if (shaded)
-    frame->sampling = geo_plan_sampling(camera, scene->look, frame->width);
-  const double epoch = geo_plan_spacetime(camera, frame->sampling.blurred, frame);
-  const GeoDiskShape shape = geo_disk_shape(geo_camera_hole(camera), scene->look);
-  frame->disk = geo_plan_disk(&shape, scene->look, epoch);
-  frame->film = geo_plan_film(scene->look, &target->encoding);
-  if (shaded)
-    plan_shading(renderer, scene, &shape, frame);
-
-  const int eyes = camera->stereo == GEO_STEREO_NONE ? 1 : 2;
-  for (int i = 0; i < eyes; i++) {
-    plan_viewpoints(renderer, scene, epoch, eyes == 1 ? 0 : 2 * i - 1, frame);
-    frame->pixels =
-        pixels_from(*pixels, i * (target->width - frame->width), i * (target->height - frame->height));
-    run_stages(renderer, frame);
-  }
 }
 
 static gboolean take_error(GeoBackend *backend, GError **error) {
@@ -209,40 +231,84 @@ static gboolean take_error(GeoBackend *backend, GError **error) {
   return FALSE;
 }
 
-gboolean geo_renderer_submit(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
-                             GError **error) {
-  g_return_val_if_fail(renderer->submitted - renderer->finished < GEO_FRAMES_IN_FLIGHT, FALSE);
-  GeoBackend *backend = renderer->backend;
-  GeoFrame frame = {0};
-  if (!geo_scene_check(scene->camera, scene->look, error) || !plan_lens(scene->camera, target, &frame, error))
-    return FALSE;
+void geo_renderer_forget_targets(GeoRenderer *renderer) {
+  for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++)
+    geo_block_clear(renderer->backend, &renderer->slots[i].staging);
+}
 
-  const int slot = (int)(renderer->submitted % GEO_FRAMES_IN_FLIGHT);
-  GeoPixels pixels = target->pixels;
-  guint8 *staging = NULL;
-  if (target->host_block && !backend->shares_host_memory) {
-    /* A new layout starts from zeros, so that the padding of rows is the same in every run. */
-    if (renderer->staging[slot].size != target->host_size)
-      geo_block_clear(backend, &renderer->staging[slot]);
-    staging = geo_block_reserve(backend, &renderer->staging[slot], target->host_size, "a frame");
-    for (int i = 0; staging && i < GEO_MAX_PLANES; i++)
-      if (pixels.planes[i])
-        pixels.planes[i] = staging + (pixels.planes[i] - target->host_block);
+void geo_renderer_begin(GeoRenderer *renderer, guint size, gboolean measured) {
+  g_return_if_fail(renderer->submitted - renderer->finished < GEO_BATCHES_IN_FLIGHT);
+  Slot *slot = open_slot(renderer);
+  slot->measured = measured, slot->frames = 0;
+  renderer->batch_size = size;
+  if (measured)
+    geo_block_reserve(renderer->backend, &slot->counters, sizeof(GeoCounters), "statistics");
+  const gsize tables = (size + 1) * sizeof(GeoDiskTables);
+  if (tables > renderer->disk_tables.size)
+    renderer->newest_tables = NULL;
+  geo_block_reserve(renderer->backend, &renderer->disk_tables, tables, "the disk");
+}
+
+gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
+                          GError **error) {
+  Slot *slot = open_slot(renderer);
+  g_return_val_if_fail(slot->frames < renderer->batch_size, FALSE);
+  GeoFrame frame = {.counters = slot->measured ? slot->counters.memory : NULL};
+  GeoView view;
+  if (!geo_plan_view(scene, target, &view, &frame, error))
+    return FALSE;
+  const GeoPixels pixels = stage_pixels(renderer, target);
+  if (pixels.layout != GEO_LAYOUT_RAY_MAP)
+    plan_shading(renderer, scene, target, &view, &frame);
+  for (int eye = 0; eye < view.eyes; eye++) {
+    GByteArray *viewpoints = renderer->host_viewpoints;
+    geo_plan_eye(scene, &view, eye, &frame, viewpoints);
+    if (viewpoints->len > 0)
+      frame.viewpoints =
+          upload(renderer, &renderer->viewpoints, viewpoints->data, viewpoints->len, "the camera");
+    frame.pixels = geo_eye_pixels(pixels, target, &frame, eye);
+    run_stages(renderer, &frame);
   }
-  render(renderer, scene, target, &pixels, &frame);
-  if (backend->end_frame)
-    backend->end_frame(backend, slot, target->host_block, staging, staging ? target->host_size : 0);
+  slot->frames++;
+  return TRUE;
+}
+
+gboolean geo_renderer_submit(GeoRenderer *renderer, GError **error) {
+  GeoBackend *backend = renderer->backend;
+  run_deferred(renderer);
+  backend->end_batch(backend, (const GeoDownload *)renderer->downloads->data, renderer->downloads->len,
+                     open_slot(renderer)->measured);
+  g_array_set_size(renderer->downloads, 0);
+  renderer->submitted++;
   if (!backend->error)
-    renderer->submitted++;
-  else if (backend->wait)
-    backend->wait(backend, slot);
+    return TRUE;
+  /* Nothing may still be writing a target once the caller has given up on it. */
+  while (renderer->finished != renderer->submitted)
+    backend->wait(backend, &(GeoStats){0}), renderer->finished++;
+  renderer->newest_tables = NULL;
   return take_error(backend, error);
 }
 
-gboolean geo_renderer_wait(GeoRenderer *renderer, GError **error) {
-  g_return_val_if_fail(renderer->finished != renderer->submitted, FALSE);
-  const int slot = (int)(renderer->finished++ % GEO_FRAMES_IN_FLIGHT);
-  if (renderer->backend->wait)
-    renderer->backend->wait(renderer->backend, slot);
-  return take_error(renderer->backend, error);
+static guint64 sum_of(const unsigned long long slots[GEO_COUNTER_SLOTS]) {
+  guint64 sum = 0;
+  for (int i = 0; i < GEO_COUNTER_SLOTS; i++)
+    sum += slots[i];
+  return sum;
+}
+
+gboolean geo_renderer_wait(GeoRenderer *renderer, GeoStats *stats, GError **error) {
+  GeoBackend *backend = renderer->backend;
+  *stats = (GeoStats){0};
+  if (renderer->finished == renderer->submitted)
+    return TRUE;
+  const Slot *slot = &renderer->slots[renderer->finished++ % GEO_BATCHES_IN_FLIGHT];
+  backend->wait(backend, stats);
+  stats->frames = slot->frames;
+  if (slot->measured) {
+    GeoCounters counters = {0};
+    backend->take(backend, &counters, slot->counters.memory, sizeof counters);
+    stats->rays = sum_of(counters.rays), stats->steps = sum_of(counters.steps),
+    stats->unresolved_rays = sum_of(counters.unresolved);
+  }
+  return take_error(backend, error);
 }

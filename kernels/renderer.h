@@ -4,20 +4,21 @@
 #include "kernels/cpu/simd.h"
 #include "kernels/frame.h"
 #include "kernels/geodesic-camera.h"
-#include "kernels/host/sky.h"
+#include "kernels/host/video_sky.h"
 #include "kernels/look.h"
 
 #include <glib.h>
 
 #define GEO_MAX_FRAME_SIDE 16384
-/* Frames that may be submitted and not yet waited for. */
-#define GEO_FRAMES_IN_FLIGHT 2
+#define GEO_MAX_BATCH 1024
 
 typedef struct {
   const GeoCamera *camera;
   const GeoLook *look;
   GeoSkyKind sky_kind;
-  GeoSky *sky; /* for GEO_SKY_DATA */
+  /* GEO_SKY_DATA has one of these. */
+  GeoSky *sky;
+  const GeoSkyFrame *sky_frame;
 } GeoScene;
 
 /* How light becomes code values. */
@@ -37,7 +38,7 @@ typedef struct {
   GeoPixels pixels;
   /* The block of host memory that holds the pixels, or NULL if they are in the back end's own. */
   guint8 *host_block;
-  gsize host_size;
+  gsize host_size, host_capacity; /* the capacity is the same for a whole batch */
 } GeoTarget;
 
 typedef struct GeoRenderer GeoRenderer;
@@ -54,9 +55,19 @@ const char *geo_renderer_describe(const GeoRenderer *renderer);
 /* Whether the camera is well formed, and the look possible in its spacetime. */
 gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **error);
 
-/* Starts a frame. The scene is not needed afterwards; the target's memory is, until the frame is waited for.
+/* Does now what the first frame with this sky would have to. */
+void geo_renderer_load_sky(GeoRenderer *renderer, GeoSky *sky);
+/* For when targets get another layout, with no batch in flight: padding is then zero again. */
+void geo_renderer_forget_targets(GeoRenderer *renderer);
+
+/* A batch is begun, given up to `size` frames, and submitted; GEO_BATCHES_IN_FLIGHT may be waiting. Its
+ * drafts and maps of rays share one launch, and every frame is the same as it would be alone. */
+void geo_renderer_begin(GeoRenderer *renderer, guint size, gboolean measured);
+/* The scene has passed geo_scene_check(). Its sky frame's memory and the target's are needed until the wait.
  */
-gboolean geo_renderer_submit(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
-                             GError **error);
-/* Waits for the oldest frame in flight. */
-gboolean geo_renderer_wait(GeoRenderer *renderer, GError **error);
+gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
+                          GError **error);
+/* After a failure no batch is in flight. */
+gboolean geo_renderer_submit(GeoRenderer *renderer, GError **error);
+/* Waits for the oldest batch, if any. Rays and times are counted only if it was measured. */
+gboolean geo_renderer_wait(GeoRenderer *renderer, GeoStats *stats, GError **error);

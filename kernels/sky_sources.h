@@ -5,7 +5,7 @@
 #define GEO_SKY_MAX_HEIGHT 8192
 #define GEO_SKY_MAX_STARS 10000000
 /* The light of a star of magnitude 0, in steradians of white. */
-#define GEO_MAGNITUDE_ZERO_FLUX 6e-5
+#define GEO_MAGNITUDE_ZERO_FLUX 9e-5
 
 /* Linear light with BT.709 primaries; 1 is white. */
 typedef struct {

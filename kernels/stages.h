@@ -19,23 +19,25 @@ GEO_FN Variant general_variant(const GeoFrame *frame) {
   return variant;
 }
 
-GEO_FN void sample_pixel_centres(const GeoFrame *frame, Variant variant, whole left, whole top,
+GEO_FN void sample_pixel_centres(const GeoFrame *frame, Variant variant, whole left, whole top, bool guides,
                                  Sample sample[QUAD_PARTS]) {
   Quad quad;
-  quad.view = variant.panorama ? frame->viewpoints : &frame->viewpoint;
+  quad.view = variant.panorama ? viewpoint_at(frame, 0) : &frame->optics.viewpoint;
+  quad.counted = spread_whole(0) == 0;
   quad.star_variance = frame->sky.star_variance;
+  quad.instants = 1;
   quad.duration = quad.moved_across = quad.moved_down = 0;
   FOR_EACH_PART (part) {
     quad.column[part] = to_real(left + (quad_corner(part) & 1)) + 0.5f;
     quad.row[part] = to_real(top + (quad_corner(part) >> 1)) + 0.5f;
   }
-  sample_quad(frame, variant, &quad, NULL, sample);
+  sample_quad(frame, variant, &quad, guides, NULL, sample);
 }
 
 GEO_FN void draft_quad(const GeoFrame *frame, Variant variant, whole left, whole top) {
   Sample sample[QUAD_PARTS];
   Triple light[QUAD_PARTS];
-  sample_pixel_centres(frame, variant, left, top, sample);
+  sample_pixel_centres(frame, variant, left, top, false, sample);
   FOR_EACH_PART (part)
     light[part] = plus(plus(sample[part].disk, sample[part].sky), sample[part].stars);
   store_quad(frame, left, top, light);
@@ -58,7 +60,7 @@ GEO_FN void store_layers(const GeoFrame *frame, whole column, whole row, Triple 
 
 GEO_FN void trace_quad(const GeoFrame *frame, Variant variant, whole left, whole top) {
   Sample sample[QUAD_PARTS];
-  sample_pixel_centres(frame, variant, left, top, sample);
+  sample_pixel_centres(frame, variant, left, top, true, sample);
   FOR_EACH_PART (part) {
     const whole column = left + (quad_corner(part) & 1), row = top + (quad_corner(part) >> 1);
     const mask inside = (column < frame->width) & (row < frame->height);
@@ -68,16 +70,18 @@ GEO_FN void trace_quad(const GeoFrame *frame, Variant variant, whole left, whole
   }
 }
 
-/* Replaces a pixel by the mean of 4^level rays. One quad of lanes takes them in turn, so the sum has one
- * order. */
+/* Replaces a pixel by the mean of 4^level rays, summed in a fixed order. `team` quads of threads share them,
+ * of which this is number `member`; motion blur needs a team of one, since each instant follows from the
+ * last. */
 GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, bool blurred, whole column, whole row,
-                         int level, mask which) {
+                         int level, int team, int member, mask which) {
   const int quads = 1 << (2 * level - 2);
   const float rays = (float)(4 * quads);
   Quad quad;
   /* The rays' own spread adds to a star's width. Their lattice is 1 + 1/rays times as open as a square one.
    */
   quad.star_variance = (frame->sky.star_variance - (1 - 1 / (rays * rays)) / 12) * rays * rays / (rays + 1);
+  quad.counted = which, quad.instants = (float)quads;
   quad.duration = blurred ? frame->sampling.shutter_time / (float)quads : 0;
   Trail trail[QUAD_PARTS];
   real sums[7][QUAD_PARTS];
@@ -90,13 +94,13 @@ GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, bool blurred, w
 
   int cell[2] = {0, 0};
   ROLLED
-  for (int index = blurred ? -1 : 0; index < quads; index++) {
+  for (int index = blurred ? -1 : member; index < quads; index += team) {
     const int instant = blurred ? frame->sampling.first_instant[level] + 1 + index : 0;
-    quad.view = blurred || variant.panorama ? frame->viewpoints + (ptrdiff_t)instant * frame->stations
-                                            : &frame->viewpoint;
+    quad.view = blurred || variant.panorama ? viewpoint_at(frame, instant * frame->stations)
+                                            : &frame->optics.viewpoint;
     place_quad(&quad, column, row, level, index < 0 ? 0 : index, cell);
     Sample sample[QUAD_PARTS];
-    sample_quad(frame, variant, &quad, blurred ? trail : NULL, sample);
+    sample_quad(frame, variant, &quad, false, blurred ? trail : NULL, sample);
     if (index < 0)
       continue;
     FOR_EACH_PART (part) {
@@ -106,10 +110,12 @@ GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, bool blurred, w
       sums[6][part] += sample[part].shadow;
     }
   }
-  const Triple disk = triple(quad_sum(sums[0]), quad_sum(sums[1]), quad_sum(sums[2]));
-  const Triple sky = triple(quad_sum(sums[3]), quad_sum(sums[4]), quad_sum(sums[5]));
-  store_layers(frame, column, row, scaled(disk, 1 / rays), scaled(sky, 1 / rays),
-               quad_sum(sums[6]) * (1 / rays), which & (spread_whole(quad_corner(0)) == 0));
+  real means[7];
+  UNROLLED
+  for (int i = 0; i < 7; i++)
+    means[i] = team_sum(quad_sum(sums[i]), team) * (1 / rays);
+  store_layers(frame, column, row, triple(means[0], means[1], means[2]), triple(means[3], means[4], means[5]),
+               means[6], which & (spread_whole(quad_corner(0) + member) == 0));
 }
 
 GEO_FN void store_light_map(const GeoFrame *frame, whole column, whole row, Triple picture, mask which) {
@@ -136,7 +142,7 @@ GEO_FN void develop_quad(const GeoFrame *frame, whole left, whole top) {
     light[part] = load_light(&frame->light, GEO_PLANE_PICTURE, x, y);
     if (frame->film.bloom > 0) {
       const Triple glow = interpolate_light(&frame->glow, frame->projection == GEO_PROJECTION_EQUIRECTANGULAR,
-                                            (to_real(x) + 0.5f) * (0.5f * frame->pixel_scale),
+                                            (to_real(x) + 0.5f) * (0.5f * frame->optics.pixel_scale),
                                             (to_real(y) + 0.5f) * (1 / (float)frame->height));
       real share = spread(frame->film.bloom);
       if (frame->projection == GEO_PROJECTION_FISHEYE) {

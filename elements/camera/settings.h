@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elements/common/parameters.h"
+#include "kernels/error.h"
 #include "kernels/geodesic-camera.h"
 #include "kernels/physics/kerr_newman.h"
 
@@ -44,7 +45,3 @@ double geo_camera_fov(const GeoCameraSettings *settings);
 gboolean geo_camera_settings_check(const GeoCameraSettings *settings, GError **error);
 /* Gives one of a frame's instants the settings that the payload holds only once. */
 void geo_camera_settings_share(GeoCameraSettings *instant, const GeoCameraSettings *middle);
-
-/* A number for a message, the same in every locale. It lasts to the end of the enclosing block. */
-#define GEO_NUMBER_TEXT(number)                                                                              \
-  g_ascii_formatd((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", number)

@@ -8,6 +8,7 @@
 #if HAVE_CUDA
 #define GST_USE_UNSTABLE_API
 #include <gst/cuda/gstcudabufferpool.h>
+#include <gst/cuda/gstcudaloader.h>
 #include <gst/cuda/gstcudautils.h>
 #else
 typedef struct _GstCudaContext GstCudaContext;

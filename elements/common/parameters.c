@@ -11,15 +11,9 @@ static gboolean is_numeric(const GeoParameter *parameter) {
   return parameter->type <= GEO_PARAMETER_COUNT;
 }
 
-/* The same in every locale, since users paste these numbers into pipelines. */
-static const char *format_number(double number, char text[G_ASCII_DTOSTR_BUF_SIZE]) {
-  return g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.12g", number);
-}
-
 static char *describe_range(const GeoParameter *parameter) {
-  char low[G_ASCII_DTOSTR_BUF_SIZE], high[G_ASCII_DTOSTR_BUF_SIZE];
-  return g_strdup_printf("%s to %s", format_number(parameter->minimum, low),
-                         format_number(parameter->maximum, high));
+  return g_strdup_printf("%s to %s", GEO_NUMBER_TEXT(parameter->minimum),
+                         GEO_NUMBER_TEXT(parameter->maximum));
 }
 
 static GParamSpec *make_spec(const GeoParameter *parameter) {
@@ -28,7 +22,7 @@ static GParamSpec *make_spec(const GeoParameter *parameter) {
       is_numeric(parameter)
           ? g_strdup_printf("%s. Unit: %s. Valid range: %s", parameter->sentence, parameter->unit, range)
           : g_strdup(parameter->sentence);
-  GParamFlags flags = G_PARAM_READWRITE;
+  GParamFlags flags = G_PARAM_READWRITE | G_PARAM_LAX_VALIDATION; /* or GObject would drop a NaN */
   flags |= parameter->set_up_only ? GST_PARAM_MUTABLE_READY : GST_PARAM_MUTABLE_PLAYING;
   if (!parameter->set_up_only && parameter->type <= GEO_PARAMETER_CHOICE)
     flags |= GST_PARAM_CONTROLLABLE;
@@ -138,10 +132,10 @@ double geo_parameter_get_number(const GeoParameter *parameter, gconstpointer set
 gboolean geo_parameter_check(const GeoParameter *parameter, double number, GError **error) {
   if (!is_numeric(parameter) || (number >= parameter->minimum && number <= parameter->maximum))
     return TRUE;
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
   g_autofree char *range = describe_range(parameter);
   return GEO_FAIL(error, GEO_ERROR_SETTINGS, "%s=%s is outside its valid range, %s (%s)", parameter->name,
-                  format_number(number, text), range, parameter->unit);
+                  GEO_NUMBER_TEXT(number), range, parameter->unit);
 }
 
 void geo_settings_init(const GeoParameterTable *table, gpointer settings) {

@@ -1,5 +1,6 @@
 #include "elements/trace/engine.h"
 
+#include "elements/common/sky_frame.h"
 #include "kernels/error.h"
 
 static GeoRenderer *open_cuda(GeoEngine *engine, GstElement *element, int device, GError **error) {
@@ -35,70 +36,136 @@ void geo_engine_close(GeoEngine *engine) {
   geo_engine_flush(engine);
   g_clear_pointer(&engine->renderer, geo_renderer_free);
   geo_sky_cache_clear(&engine->skies);
+  g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
   geo_cuda_share_close(&engine->cuda);
 }
 
-static GstFlowReturn start_shot(GeoEngine *engine, GstBufferPool *pool, GeoShot *shot, GError **error) {
+gboolean geo_engine_warm_up(GeoEngine *engine, const GeoTraceSettings *settings, GError **error) {
+  GeoScene scene = {0};
+  if (!geo_sky_cache_choose(&engine->skies, settings, GEO_MAX_FRAME_SIDE, &scene, error))
+    return FALSE;
+  if (scene.sky)
+    geo_renderer_load_sky(engine->renderer, scene.sky);
+  return TRUE;
+}
+
+static gboolean choose_sky(GeoEngine *engine, GeoShot *shot, GeoScene *scene, GError **error) {
+  GstSample *frame = geo_camera_get_sky(shot->input);
+  if (!frame) {
+    g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
+    return geo_sky_cache_choose(&engine->skies, &shot->settings, engine->output.target.width, scene, error);
+  }
+  if (!geo_sky_input_update(&engine->sky_input, frame, engine->cuda.context, error))
+    return FALSE;
+  shot->sky = geo_sky_input_ref(engine->sky_input);
+  scene->sky_kind = GEO_SKY_DATA;
+  scene->sky_frame = &shot->sky->frame;
+  return TRUE;
+}
+
+static GstFlowReturn add_shot(GeoEngine *engine, GstBufferPool *pool, GeoShot *shot, GError **error) {
   const GeoOutput *output = &engine->output;
   GeoLook look = shot->settings.look;
   GeoScene scene = {&shot->camera, &look};
   if (output->peak_luminance > 0)
     look.peak_luminance = output->peak_luminance;
   if (output->target.pixels.layout != GEO_LAYOUT_RAY_MAP) {
-    if (!geo_sky_cache_choose(&engine->skies, &shot->settings, output->target.width, &scene, error))
+    if (!choose_sky(engine, shot, &scene, error))
       return GST_FLOW_ERROR;
   } else if (shot->settings.planes == 0) {
     g_set_error(error, GEO_ERROR, GEO_ERROR_SETTINGS, "planes is empty, but a map needs at least one");
     return GST_FLOW_ERROR;
   }
-
   const GstFlowReturn flow = geo_canvas_open(&shot->canvas, output, pool, shot->settings.planes, error);
-  if (flow != GST_FLOW_OK || geo_renderer_submit(engine->renderer, &scene, &shot->canvas.target, error))
+  return flow != GST_FLOW_OK || geo_renderer_add(engine->renderer, &scene, &shot->canvas.target, error)
+             ? flow
+             : GST_FLOW_ERROR;
+}
+
+/* A shot that cannot start ends the batch and stays waiting. */
+static GstFlowReturn start_batch(GeoEngine *engine, GstBufferPool *pool, GError **error) {
+  const GeoTraceSettings *settings = &((GeoShot *)g_queue_peek_head(&engine->waiting))->settings;
+  const guint size = MIN(engine->waiting.length, (guint)settings->batch);
+  GstFlowReturn flow = GST_FLOW_OK;
+  geo_renderer_begin(engine->renderer, size, settings->post_stats);
+  for (guint i = 0;
+       i < size && (flow = add_shot(engine, pool, g_queue_peek_head(&engine->waiting), error)) == GST_FLOW_OK;
+       i++)
+    g_queue_push_tail_link(&engine->rendering, g_queue_pop_head_link(&engine->waiting));
+  if (flow != GST_FLOW_OK)
+    geo_shot_reset(g_queue_peek_head(&engine->waiting));
+
+  engine->batches_rendering++;
+
+  GError *failure = NULL;
+  if (geo_renderer_submit(engine->renderer, &failure))
     return flow;
-  gst_buffer_unref(geo_canvas_close(&shot->canvas));
+  geo_engine_restart(engine);
+  g_clear_error(error);
+  g_propagate_error(error, failure);
   return GST_FLOW_ERROR;
 }
 
-GstFlowReturn geo_engine_advance(GeoEngine *engine, GstBufferPool *pool, guint hold, GstBuffer **output,
+static gboolean finish_batch(GeoEngine *engine, GError **error) {
+  GeoStats stats;
+  engine->batches_rendering--;
+  if (!geo_renderer_wait(engine->renderer, &stats, error))
+    return FALSE;
+  const GeoShot *first = g_queue_peek_head(&engine->rendering);
+  if (stats.frames > 0 && first->settings.post_stats)
+    geo_statistics_add(&engine->statistics, &stats, first->settings.look.quality,
+                       GST_BUFFER_PTS(first->input));
+  for (guint64 i = 0; i < stats.frames; i++)
+    g_queue_push_tail_link(&engine->rendered, g_queue_pop_head_link(&engine->rendering));
+  return TRUE;
+}
+
+static gboolean batch_is_due(GeoEngine *engine, GeoPace pace) {
+  const GeoShot *first = g_queue_peek_head(&engine->waiting);
+  return first && engine->batches_rendering < GEO_BATCHES_IN_FLIGHT &&
+         (pace == GEO_PACE_DRAIN || engine->waiting.length >= (guint)first->settings.batch);
+}
+
+GstFlowReturn geo_engine_advance(GeoEngine *engine, GstBufferPool *pool, GeoPace pace, GstBuffer **output,
                                  GError **error) {
   *output = NULL;
-  for (GList *link = engine->shots.head; link; link = link->next) {
-    GeoShot *shot = link->data;
-    const GstFlowReturn flow = shot->canvas.buffer ? GST_FLOW_OK : start_shot(engine, pool, shot, error);
-    if (flow == GST_FLOW_OK)
-      continue;
-    if (!link->prev) {
-      geo_engine_flush(engine);
+  while (g_queue_is_empty(&engine->rendered)) {
+    if (!engine->failed && batch_is_due(engine, pace)) {
+      engine->failed = start_batch(engine, pool, &engine->failure);
+    } else if (engine->batches_rendering > (pace == GEO_PACE_OVERLAP && !engine->failed)) {
+      if (!finish_batch(engine, error)) {
+        geo_engine_flush(engine);
+        return GST_FLOW_ERROR;
+      }
+    } else {
+      /* A failure is told only once the frames before it have gone out. */
+      const GstFlowReturn flow = engine->failed;
+      if (engine->failure)
+        g_propagate_error(error, g_steal_pointer(&engine->failure));
+      if (flow != GST_FLOW_OK)
+        geo_engine_flush(engine);
       return flow;
     }
-    /* The frames before it go out first, and then it fails again. */
-    g_clear_error(error);
-    hold = 0;
-    break;
   }
-  if (engine->shots.length <= hold)
-    return GST_FLOW_OK;
-
-  GeoShot *oldest = g_queue_pop_head(&engine->shots);
-  if (geo_renderer_wait(engine->renderer, error))
-    *output = geo_shot_take_output(oldest);
-  else
-    geo_engine_flush(engine);
+  GeoShot *oldest = g_queue_pop_head(&engine->rendered);
+  *output = geo_shot_take_output(oldest);
   geo_shot_free(oldest);
-  return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
+  return GST_FLOW_OK;
 }
 
 void geo_engine_restart(GeoEngine *engine) {
-  for (GList *link = engine->shots.head; link; link = link->next) {
-    GeoShot *shot = link->data;
-    if (shot->canvas.buffer) {
-      geo_renderer_wait(engine->renderer, NULL);
-      gst_buffer_unref(geo_canvas_close(&shot->canvas));
-    }
+  for (GeoStats unused; engine->batches_rendering > 0; engine->batches_rendering--)
+    geo_renderer_wait(engine->renderer, &unused, NULL);
+  for (GeoShot *shot;
+       (shot = g_queue_pop_tail(&engine->rendering)) || (shot = g_queue_pop_tail(&engine->rendered));) {
+    geo_shot_reset(shot);
+    g_queue_push_head(&engine->waiting, shot);
   }
 }
 
 void geo_engine_flush(GeoEngine *engine) {
   geo_engine_restart(engine);
-  g_queue_clear_full(&engine->shots, (GDestroyNotify)geo_shot_free);
+  g_queue_clear_full(&engine->waiting, (GDestroyNotify)geo_shot_free);
+  g_clear_error(&engine->failure);
+  engine->failed = GST_FLOW_OK;
 }

@@ -1,15 +1,23 @@
-/* The tracer's back end and the frames in flight on it. Only the streaming thread uses it, but for `cuda`. */
+/* The tracer's back end and the frames in flight on it. Only the streaming thread uses it, but for `cuda` and
+ * `statistics`. */
 #pragma once
 
 #include "elements/trace/shot.h"
 #include "elements/trace/skies.h"
+#include "elements/trace/statistics.h"
 
 typedef struct {
   GeoCudaShare cuda; /* has a context if the renderer is CUDA's */
   GeoRenderer *renderer;
   GeoSkyCache skies;
   GeoOutput output;
-  GQueue shots; /* oldest first; those that have started come before those that have not */
+  GeoSkyInput *sky_input; /* the last that came with a camera */
+  /* Of GeoShots, oldest first. */
+  GQueue waiting, rendering, rendered;
+  guint batches_rendering;
+  GstFlowReturn failed; /* why the first waiting shot could not start */
+  GError *failure;
+  GeoStatistics statistics;
 } GeoEngine;
 
 /* If backend=auto has to take the CPU, *why_cpu is the reason. */
@@ -17,9 +25,17 @@ gboolean geo_engine_open(GeoEngine *engine, GstElement *element, const GeoTraceS
                          char **why_cpu, GError **error);
 void geo_engine_close(GeoEngine *engine);
 
-/* Starts every queued shot. While more than `hold` are queued, waits for the oldest and gives it in *output.
- */
-GstFlowReturn geo_engine_advance(GeoEngine *engine, GstBufferPool *pool, guint hold, GstBuffer **output,
+/* Makes the sky ready, for a stream whose first frame must not be late. */
+gboolean geo_engine_warm_up(GeoEngine *engine, const GeoTraceSettings *settings, GError **error);
+
+typedef enum {
+  GEO_PACE_OVERLAP, /* whole batches, and the newest goes on rendering while the one before it is given out */
+  GEO_PACE_PROMPT,  /* whole batches, each given out before the next begins */
+  GEO_PACE_DRAIN,   /* everything that is waiting */
+} GeoPace;
+
+/* Renders what is waiting, and gives the next frame in *output, or NULL if there is none yet. */
+GstFlowReturn geo_engine_advance(GeoEngine *engine, GstBufferPool *pool, GeoPace pace, GstBuffer **output,
                                  GError **error);
 /* Throws away what was rendered, so that the queued shots start again. */
 void geo_engine_restart(GeoEngine *engine);

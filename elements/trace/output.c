@@ -1,5 +1,6 @@
 #include "elements/trace/output.h"
 
+#include "elements/trace/colorimetry.h"
 #include "elements/trace/host_pool.h"
 #include "kernels/error.h"
 #include "kernels/planes.h"
@@ -20,49 +21,6 @@ static gsize largest_buffer(const GeoOutput *output) {
          (output->target.pixels.layout == GEO_LAYOUT_RAY_MAP ? GEO_RAY_PLANES : GEO_LIGHT_PLANES);
 }
 
-static gboolean read_transfer(GstVideoTransferFunction function, GeoTransfer *transfer) {
-  switch (function) {
-  case GST_VIDEO_TRANSFER_SRGB:
-    *transfer = GEO_TRANSFER_SRGB;
-    return TRUE;
-  case GST_VIDEO_TRANSFER_BT709:
-  case GST_VIDEO_TRANSFER_BT601:
-  case GST_VIDEO_TRANSFER_BT2020_10:
-  case GST_VIDEO_TRANSFER_BT2020_12:
-    *transfer = GEO_TRANSFER_BT709;
-    return TRUE;
-  case GST_VIDEO_TRANSFER_SMPTE2084:
-    *transfer = GEO_TRANSFER_PQ;
-    return TRUE;
-  case GST_VIDEO_TRANSFER_ARIB_STD_B67:
-    *transfer = GEO_TRANSFER_HLG;
-    return TRUE;
-  default:
-    return FALSE;
-  }
-}
-
-/* From linear BT.709 (ITU-R BT.2087, SMPTE RP 177). */
-static gboolean read_primaries(GstVideoColorPrimaries primaries, GeoEncoding *encoding) {
-  static const struct {
-    GstVideoColorPrimaries primaries;
-    double matrix[3][3];
-  } gamuts[] = {
-      {GST_VIDEO_COLOR_PRIMARIES_BT2020,
-       {{0.627404, 0.329283, 0.043313}, {0.069097, 0.919540, 0.011362}, {0.016391, 0.088013, 0.895595}}},
-      {GST_VIDEO_COLOR_PRIMARIES_SMPTEEG432,
-       {{0.822462, 0.177538, 0}, {0.033194, 0.966806, 0}, {0.017083, 0.072397, 0.910520}}},
-      {GST_VIDEO_COLOR_PRIMARIES_SMPTE170M,
-       {{1.065379, -0.055401, -0.009978}, {-0.019633, 1.036363, -0.016731}, {0.001632, 0.004412, 0.993956}}},
-  };
-  for (guint i = 0; i < G_N_ELEMENTS(gamuts); i++)
-    if (gamuts[i].primaries == primaries) {
-      memcpy(encoding->gamut, gamuts[i].matrix, sizeof encoding->gamut);
-      encoding->converts_gamut = TRUE;
-    }
-  return encoding->converts_gamut || primaries == GST_VIDEO_COLOR_PRIMARIES_BT709;
-}
-
 static gboolean read_video(GeoOutput *output, const GstCaps *caps, GError **error) {
   GstVideoInfo *info = &output->video;
   GeoEncoding *encoding = &output->target.encoding;
@@ -77,16 +35,11 @@ static gboolean read_video(GeoOutput *output, const GstCaps *caps, GError **erro
   GstVideoColorimetry asked = *colour;
   const char *name = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
   if (!gst_video_colorimetry_from_string(&asked, name) || asked.transfer != colour->transfer ||
-      !read_transfer(colour->transfer, &encoding->transfer) || !read_primaries(colour->primaries, encoding) ||
-      !(rgb ||
-        gst_video_color_matrix_get_Kr_Kb(colour->matrix, &encoding->red_weight, &encoding->blue_weight)))
+      !geo_encoding_from_video(encoding, info))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "colorimetry=%s cannot be written as %s. Try sRGB for RGB, or bt709, bt601, bt2020, "
                     "bt2100-pq or bt2100-hlg",
                     name, GST_VIDEO_INFO_NAME(info));
-  encoding->depth = (int)GST_VIDEO_INFO_COMP_DEPTH(info, 0);
-  encoding->full_range =
-      colour->range != GST_VIDEO_COLOR_RANGE_16_235 || (rgb && colour->matrix != GST_VIDEO_COLOR_MATRIX_RGB);
   encoding->blue_first = rgb && GST_VIDEO_INFO_COMP_POFFSET(info, 2) == 0;
 
   GeoPixels *pixels = &output->target.pixels;
@@ -162,7 +115,7 @@ static void point_at_video(GeoCanvas *canvas, const GstVideoInfo *info) {
   for (int i = 0; i < (pixels->layout == GEO_LAYOUT_PACKED ? 1 : 3); i++) {
     const guint plane = GST_VIDEO_INFO_COMP_PLANE(info, i);
     pixels->planes[i] = canvas->map.data + (meta ? meta->offset : info->offset)[plane];
-    pixels->planes[i] += pixels->layout == GEO_LAYOUT_PACKED ? 0 : GST_VIDEO_INFO_COMP_POFFSET(info, i);
+    pixels->planes[i] += pixels->layout == GEO_LAYOUT_PACKED ? 0 : geo_component_offset(info, i);
     pixels->strides[i] = (meta ? meta->stride : info->stride)[plane];
   }
 }
@@ -187,7 +140,8 @@ GstFlowReturn geo_canvas_open(GeoCanvas *canvas, const GeoOutput *output, GstBuf
     return flow;
 
   if (!output->on_device)
-    canvas->target.host_block = canvas->map.data, canvas->target.host_size = canvas->map.size;
+    canvas->target.host_block = canvas->map.data, canvas->target.host_size = canvas->map.size,
+    canvas->target.host_capacity = largest_buffer(output);
   if (!geo_output_is_map(output))
     point_at_video(canvas, &output->video);
   for (int i = 0, stored = 0; geo_output_is_map(output) && i < GEO_MAX_PLANES; i++)

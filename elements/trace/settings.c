@@ -2,6 +2,7 @@
 
 #include "kernels/cpu/simd.h"
 #include "kernels/planes.h"
+#include "kernels/renderer.h"
 
 // clang-format off
 static GEO_DEFINE_CHOICES(quality_type, "GstGeodesicQuality",
@@ -60,17 +61,17 @@ static const GeoParameter rows[] = {
   {"disk-outer", "DISKOUT", "Outer radius of the disk",
    AT(NUMBER, look.disk_outer), 20, "M", 1, 1e5},
   {"disk-temperature", "DISKTEMP", "Temperature of the disk's hottest ring, which sets its colour",
-   AT(NUMBER, look.disk_temperature), 5200, "kelvin", 1000, 1e8},
+   AT(NUMBER, look.disk_temperature), 3800, "kelvin", 1000, 1e8},
   {"disk-cooling", "DISKCOOL", "How fast the disk cools away from that ring: 1 is physical (Page-Thorne), 0 uniform",
    AT(NUMBER, look.disk_cooling), 1, "exponent", 0, 1},
   {"disk-brightness", "DISKBRIG", "Luminance of that ring as seen at rest beside it, whatever its temperature",
-   AT(NUMBER, look.disk_brightness), 24, "multiples of white", 0, 1e6},
+   AT(NUMBER, look.disk_brightness), 6.5, "multiples of white", 0, 1e6},
   {"disk-turbulence", "DISKTURB", "Contrast of the disk's fine structure; 0 is smooth",
    AT(NUMBER, look.disk_turbulence), 1, "factor", 0, 2},
   {"disk-softness", "DISKSOFT", "How much of the disk is partly transparent; 0 is opaque with sharp edges",
    AT(NUMBER, look.disk_softness), 0.6, "share of its width", 0, 1},
   {"beaming", "BEAMING", "How much of the Doppler and gravitational shift the disk shows: 1 is physical, 0 none",
-   AT(NUMBER, look.beaming), 1, "exponent", 0, 1},
+   AT(NUMBER, look.beaming), 0.6, "exponent", 0, 1},
   {"spot-brightness", "SPOTBRIG", "Extra flux at the centre of an orbiting hot spot; 0 for no spot",
    AT(NUMBER, look.spot_brightness), 0, "multiples of the disk's peak flux", 0, 1e4},
   {"spot-orbit", "SPOTORB", "Radius of the hot spot's orbit, within the disk",
@@ -115,6 +116,10 @@ static const GeoParameter rows[] = {
   {"planes", "PLANES", "Which planes a map of rays holds",
    AT(FLAGS, planes), (1 << GEO_RAY_PLANES) - 1, .choices = planes_type},
 
+  {"batch", NULL, "How many cameras are collected and rendered together, for small frames. The last few come "
+   "out at EOS, another serialized event or a drain query", AT(INTEGER, batch), 1, "frames", 1, GEO_MAX_BATCH},
+  {"post-stats", NULL, "Whether to measure each frame or batch, post a geodesic-stats message and add it to stats",
+   AT(SWITCH, post_stats), FALSE},
   {"backend", NULL, "Where rays are traced",
    AT(CHOICE, backend), GEO_BACKEND_AUTO, .choices = backend_type, .set_up_only = TRUE},
   {"cuda-device-id", NULL, "Which GPU to use; -1 takes the pipeline's, or else the first",

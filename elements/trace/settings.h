@@ -14,6 +14,8 @@ typedef struct {
   guint planes;
   gint backend; /* GeoBackendChoice */
   gint cuda_device_id;
+  gint batch;
+  gboolean post_stats;
   gint threads;
   gint simd; /* GeoSimd */
 } GeoTraceSettings;

@@ -48,9 +48,14 @@ GeoShot *geo_shot_new(GstBuffer *input, GstElement *element, const GeoTraceSetti
   return NULL;
 }
 
-void geo_shot_free(GeoShot *shot) {
+void geo_shot_reset(GeoShot *shot) {
   if (shot->canvas.buffer)
     gst_buffer_unref(geo_canvas_close(&shot->canvas));
+  g_clear_pointer(&shot->sky, geo_sky_input_unref);
+}
+
+void geo_shot_free(GeoShot *shot) {
+  geo_shot_reset(shot);
   gst_buffer_unref(shot->input);
   geo_settings_clear(&geo_trace_parameters, &shot->settings);
   g_free(shot);

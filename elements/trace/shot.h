@@ -3,18 +3,23 @@
 
 #include "elements/trace/output.h"
 #include "elements/trace/settings.h"
+#include "elements/trace/sky_input.h"
 
 typedef struct {
   GstBuffer *input;
   GeoCamera camera;
   GeoTraceSettings settings; /* with the camera's overrides */
   GeoCanvas canvas;          /* has a buffer from when rendering starts */
+  GeoSkyInput *sky;          /* its own sky, while it renders */
+
 } GeoShot;
 
 /* Copies the element's settings under its lock. NULL if the frame is impossible. */
 GeoShot *geo_shot_new(GstBuffer *input, GstElement *element, const GeoTraceSettings *settings,
                       GError **error);
 void geo_shot_free(GeoShot *shot);
+/* Lets go of what rendering held. */
+void geo_shot_reset(GeoShot *shot);
 
 /* The rendered buffer, with the input's times and, for a map, its recipe. */
 GstBuffer *geo_shot_take_output(GeoShot *shot);

@@ -9,14 +9,17 @@ typedef struct {
   GeoBackend base;
   const GeoCpuKernels *kernels;
   GeoWorkers *workers;
+  GeoStats stats[GEO_BATCHES_IN_FLIGHT];
+  guint ended, waited;
+  gint64 phase_start;
 } CpuBackend;
 
 typedef struct {
   const GeoCpuKernels *kernels;
   GeoStage stage;
-  const GeoFrame *frame;
-  int tiles_across;
-  const GeoBlurPass *pass;
+  const GeoFrame *frames;
+  int tiles_across, tiles;
+  const void *pass;
 } Work;
 
 const GeoCpuKernels *geo_cpu_kernels(GeoSimd simd) {
@@ -50,18 +53,26 @@ static void cpu_upload(G_GNUC_UNUSED GeoBackend *backend, void *to, const void *
   memcpy(to, from, size);
 }
 
-static void run_tile(gpointer data, int tile) {
+static void cpu_take(G_GNUC_UNUSED GeoBackend *backend, void *to, void *from, gsize size) {
+  memcpy(to, from, size);
+  memset(from, 0, size);
+}
+
+static void run_tile(gpointer data, int job) {
   const Work *work = data;
-  work->kernels->run_tile(work->stage, work->frame, tile % work->tiles_across * GEO_CPU_TILE_WIDTH,
+  const int tile = job % work->tiles;
+  work->kernels->run_tile(work->stage, &work->frames[job / work->tiles],
+                          tile % work->tiles_across * GEO_CPU_TILE_WIDTH,
                           tile / work->tiles_across * GEO_CPU_TILE_HEIGHT);
 }
 
-static void cpu_run(GeoBackend *backend, GeoStage stage, const GeoFrame *frame) {
+static void cpu_run(GeoBackend *backend, GeoStage stage, const GeoFrame *frames, int count) {
   CpuBackend *cpu = (CpuBackend *)backend;
-  const int across = (frame->width + GEO_CPU_TILE_WIDTH - 1) / GEO_CPU_TILE_WIDTH;
-  const int down = (frame->height + GEO_CPU_TILE_HEIGHT - 1) / GEO_CPU_TILE_HEIGHT;
+  const int across = (frames->width + GEO_CPU_TILE_WIDTH - 1) / GEO_CPU_TILE_WIDTH;
+  const int tiles = across * ((frames->height + GEO_CPU_TILE_HEIGHT - 1) / GEO_CPU_TILE_HEIGHT);
   if (!backend->error)
-    geo_workers_run(cpu->workers, across * down, run_tile, &(Work){cpu->kernels, stage, frame, across});
+    geo_workers_run(cpu->workers, count * tiles, run_tile,
+                    &(Work){cpu->kernels, stage, frames, across, tiles});
 }
 
 static void blur_row(gpointer data, int row) {
@@ -73,6 +84,35 @@ static void cpu_blur(GeoBackend *backend, const GeoBlurPass *pass) {
   CpuBackend *cpu = (CpuBackend *)backend;
   if (!backend->error)
     geo_workers_run(cpu->workers, pass->to.height, blur_row, &(Work){cpu->kernels, .pass = pass});
+}
+
+static void sky_row(gpointer data, int row) {
+  const Work *work = data;
+  work->kernels->sky_row(work->pass, row);
+}
+
+static void cpu_sky_pass(GeoBackend *backend, const GeoSkyPass *pass) {
+  CpuBackend *cpu = (CpuBackend *)backend;
+  if (!backend->error)
+    geo_workers_run(cpu->workers, pass->to.height, sky_row, &(Work){cpu->kernels, .pass = pass});
+}
+
+static void cpu_end_phase(GeoBackend *backend, GeoPhase phase) {
+  CpuBackend *cpu = (CpuBackend *)backend;
+  const gint64 now = g_get_monotonic_time();
+  if (phase != GEO_PHASE_IDLE)
+    cpu->stats[cpu->ended % GEO_BATCHES_IN_FLIGHT].nanoseconds[phase] += 1000 * (now - cpu->phase_start);
+  cpu->phase_start = now;
+}
+
+static void cpu_end_batch(GeoBackend *backend, G_GNUC_UNUSED const GeoDownload *downloads,
+                          G_GNUC_UNUSED guint count, G_GNUC_UNUSED gboolean measured) {
+  ((CpuBackend *)backend)->ended++;
+}
+
+static void cpu_wait(GeoBackend *backend, GeoStats *stats) {
+  CpuBackend *cpu = (CpuBackend *)backend;
+  cpu_take(backend, stats, &cpu->stats[cpu->waited++ % GEO_BATCHES_IN_FLIGHT], sizeof *stats);
 }
 
 static void cpu_free(GeoBackend *backend) {
@@ -97,8 +137,13 @@ GeoBackend *geo_cpu_backend_new(int threads, GeoSimd simd, GError **error) {
       .allocate = cpu_allocate,
       .release = cpu_release,
       .upload = cpu_upload,
+      .take = cpu_take,
       .run = cpu_run,
       .blur = cpu_blur,
+      .sky_pass = cpu_sky_pass,
+      .end_phase = cpu_end_phase,
+      .end_batch = cpu_end_batch,
+      .wait = cpu_wait,
       .free = cpu_free,
   };
   return &cpu->base;

@@ -1,24 +1,12 @@
-#include "kernels/cpu/kernels.h"
-
+#include "kernels/cpu/lane_blocks.h"
 #include "kernels/shading/milky_way.h"
+#include "kernels/shading/sky_mips.h"
 #include "kernels/stages.h"
 
-#ifndef GEO_INSTRUCTION_SET
-#define GEO_INSTRUCTION_SET scalar
-#endif
-
-/* Lanes cover a compact block, since rays that are close take the same number of steps. */
-enum { LANES_ACROSS = GEO_LANES >= 8 ? 4 : GEO_LANES >= 4 ? 2 : 1, LANES_DOWN = GEO_LANES / LANES_ACROSS };
-
-GEO_FN whole lane_numbers(void) {
-  whole numbers = {0};
-  FOR_EACH_LANE (lane)
-    LANE(numbers, lane) = lane;
-  return numbers;
-}
-
 /* A list of the tile's pixels for each level, taken a full set of lanes at a time. */
-static void refine_tile(const GeoFrame *frame, int left, int top, int right, int bottom) {
+static void refine_tile(const GeoFrame *frame, int left, int top) {
+  const int right = MIN(left + GEO_CPU_TILE_WIDTH, frame->width),
+            bottom = MIN(top + GEO_CPU_TILE_HEIGHT, frame->height);
   enum { CAPACITY = GEO_CPU_TILE_WIDTH * GEO_CPU_TILE_HEIGHT };
   uint32_t lists[GEO_LEVELS][CAPACITY];
   int counts[GEO_LEVELS] = {0};
@@ -35,31 +23,43 @@ static void refine_tile(const GeoFrame *frame, int left, int top, int right, int
       const mask listed = entry < counts[level];
       const whole place = (whole)fetch_bits(lists[level], pick_whole(listed, entry, first));
       refine_pixel(frame, general_variant(frame), frame->sampling.blurred, place & 0xffff, place >> 16, level,
-                   listed);
+                   1, 0, listed);
     }
 }
 
+static void map_block(const GeoFrame *frame, whole column, whole row) {
+  map_pixel(frame, column, row);
+}
+
+static void draft_block(const GeoFrame *frame, whole left, whole top) {
+  draft_quad(frame, general_variant(frame), left, top);
+}
+
+static void trace_block(const GeoFrame *frame, whole left, whole top) {
+  trace_quad(frame, general_variant(frame), left, top);
+}
+
+static void develop_block(const GeoFrame *frame, whole left, whole top) {
+  develop_quad(frame, left, top);
+}
+
 static void run_tile(GeoStage stage, const GeoFrame *frame, int left, int top) {
-  const int right = MIN(left + GEO_CPU_TILE_WIDTH, frame->width),
-            bottom = MIN(top + GEO_CPU_TILE_HEIGHT, frame->height);
-  if (stage == GEO_STAGE_REFINE) {
-    refine_tile(frame, left, top, right, bottom);
-    return;
-  }
-  const int side = stage == GEO_STAGE_MAP ? 1 : 2;
-  for (int y = top; y < bottom; y += side * LANES_DOWN)
-    for (int x = left; x < right; x += side * LANES_ACROSS) {
-      const whole column = x + side * (lane_numbers() % LANES_ACROSS),
-                  row = y + side * (lane_numbers() / LANES_ACROSS);
-      if (stage == GEO_STAGE_MAP)
-        map_pixel(frame, column, row);
-      else if (stage == GEO_STAGE_DRAFT)
-        draft_quad(frame, general_variant(frame), column, row);
-      else if (stage == GEO_STAGE_TRACE)
-        trace_quad(frame, general_variant(frame), column, row);
-      else
-        develop_quad(frame, column, row);
-    }
+  if (stage == GEO_STAGE_REFINE)
+    refine_tile(frame, left, top);
+  else if (stage == GEO_STAGE_WIDE_MAP)
+    OF_THIS_SET(geo_wide_map_tile)(frame, left, top);
+  else if (stage == GEO_STAGE_MAP)
+    for_each_block(frame, left, top, 1, map_block);
+  else
+    for_each_block(frame, left, top, 2,
+                   stage == GEO_STAGE_DRAFT   ? draft_block
+                   : stage == GEO_STAGE_TRACE ? trace_block
+                                              : develop_block);
+}
+
+static void sky_row(const GeoSkyPass *pass, int row) {
+  for (int x = 0; x < pass->to.width; x += GEO_LANES)
+    sky_pass_texel(pass, x + lane_numbers(), row);
 }
 
 static void blur_row(const GeoBlurPass *pass, int row) {
@@ -80,5 +80,5 @@ static void paint_galaxy(GeoSkyImage *image, int row) {
   }
 }
 
-const GeoCpuKernels G_PASTE(geo_kernels_, GEO_INSTRUCTION_SET) = {G_STRINGIFY(GEO_INSTRUCTION_SET), run_tile,
-                                                                  blur_row, paint_galaxy};
+const GeoCpuKernels OF_THIS_SET(geo_kernels) = {G_STRINGIFY(GEO_INSTRUCTION_SET), run_tile, blur_row, sky_row,
+                                                paint_galaxy};

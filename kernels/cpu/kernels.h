@@ -11,6 +11,7 @@ typedef struct {
   const char *name;
   void (*run_tile)(GeoStage stage, const GeoFrame *frame, int left, int top);
   void (*blur_row)(const GeoBlurPass *pass, int row);
+  void (*sky_row)(const GeoSkyPass *pass, int row);
   void (*paint_galaxy)(GeoSkyImage *image, int row);
 } GeoCpuKernels;
 

@@ -1,30 +1,24 @@
 /* The kernels' entry points. Those named _far leave out what only a near camera, a stereo panorama or an open
  * shutter needs, which frees registers for the usual case. */
 #include "kernels/cuda/work_list.cuh"
+
+#include "kernels/cuda/thread_places.cuh"
+#include "kernels/shading/sky_mips.h"
 #include "kernels/stages.h"
 
 #define FRAME const __grid_constant__ GeoFrame frame
-#define KERNEL(blocks_per_multiprocessor)                                                                    \
-  extern "C" __global__ void __launch_bounds__(GEO_BLOCK_THREADS, blocks_per_multiprocessor)
 
-GEO_FN int ray_quad_left() {
-  return blockIdx.x * GEO_RAY_BLOCK_WIDTH + ((threadIdx.x >> 1 & 6) | (threadIdx.x >> 2 & 8));
+KERNEL(4) geo_map(const GeoFrame *frames) {
+  map_pixel(frame_of_block(frames), ray_column(), ray_row());
 }
 
-GEO_FN int ray_quad_top() {
-  return blockIdx.y * GEO_RAY_BLOCK_HEIGHT + ((threadIdx.x >> 3 & 2) | (threadIdx.x >> 4 & 4));
-}
-
-KERNEL(4) geo_map(FRAME) {
-  map_pixel(&frame, ray_quad_left() + (threadIdx.x & 1), ray_quad_top() + (threadIdx.x >> 1 & 1));
-}
-
-KERNEL(4) geo_draft(FRAME) {
-  draft_quad(&frame, general_variant(&frame), ray_quad_left(), ray_quad_top());
+KERNEL(4) geo_draft(const GeoFrame *frames) {
+  const GeoFrame *frame = frame_of_block(frames);
+  draft_quad(frame, general_variant(frame), ray_quad_left(), ray_quad_top());
 }
 
 /* For the grid and the black sky. */
-KERNEL(6) geo_draft_far(FRAME) {
+KERNEL(5) geo_draft_far(FRAME) {
   const Variant variant = {false, false, frame.sky.kind == GEO_SKY_BLACK ? GEO_SKY_BLACK : GEO_SKY_GRID};
   draft_quad(&frame, variant, ray_quad_left(), ray_quad_top());
 }
@@ -38,8 +32,9 @@ KERNEL(5) geo_trace_far(FRAME) {
 }
 
 GEO_FN void refine_listed(const GeoFrame *frame, const GeoWorkList *list, Variant variant, bool blurred) {
-  for (ListedPixel pixel; take_listed_pixel(list, &pixel);)
-    refine_pixel(frame, variant, blurred, pixel.column, pixel.row, pixel.level, pixel.listed);
+  for (ListedPixel pixel; take_listed_pixel(list, !blurred, &pixel);)
+    refine_pixel(frame, variant, blurred, pixel.column, pixel.row, pixel.level, pixel.team, pixel.member,
+                 pixel.listed);
 }
 
 KERNEL(3) geo_refine(FRAME, const __grid_constant__ GeoWorkList list) {
@@ -52,6 +47,10 @@ KERNEL(4) geo_refine_far(FRAME, const __grid_constant__ GeoWorkList list) {
 
 KERNEL(8) geo_blur(const __grid_constant__ GeoBlurPass pass) {
   blur_pixel(&pass, blockIdx.x * GEO_BLOCK_THREADS + threadIdx.x, blockIdx.y);
+}
+
+KERNEL(8) geo_sky_pass(const __grid_constant__ GeoSkyPass pass) {
+  sky_pass_texel(&pass, blockIdx.x * GEO_BLOCK_THREADS + threadIdx.x, blockIdx.y);
 }
 
 KERNEL(8) geo_develop(FRAME) {

@@ -17,16 +17,17 @@ foreach number : architectures
   codes += 'sm_' + number
 endforeach
 
-fatbin = custom_target('fatbin',
-  input: 'entry_points.cu',
-  output: 'kernels.fatbin',
-  depfile: 'kernels.fatbin.d',
-  command: [nvcc, '--fatbin', '-std=c++17', '--use_fast_math', '--threads', '0', '-Xfatbin=-compress-all',
-    '-gencode', 'arch=@0@,code=[@1@]'.format(codes[0], ','.join(codes)),
-    get_option('werror') ? ['--Werror', 'all-warnings'] : [], get_option('debug') ? ['-lineinfo'] : [],
-    '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'])
+foreach source, symbol : {'entry_points': 'geo_fatbin', 'wide_entry_points': 'geo_wide_fatbin'}
+  fatbin = custom_target(source,
+    input: source + '.cu',
+    output: source + '.fatbin',
+    depfile: source + '.d',
+    command: [nvcc, '--fatbin', '-std=c++17', '--use_fast_math', '--threads', '0', '-Xfatbin=-compress-all',
+      '-gencode', 'arch=@0@,code=[@1@]'.format(codes[0], ','.join(codes)),
+      get_option('werror') ? ['--Werror', 'all-warnings'] : [], get_option('debug') ? ['-lineinfo'] : [],
+      '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'])
+  kernel_sources += custom_target(symbol, input: fatbin, output: source + '.o', command: embed + ['-DSYMBOL=' + symbol])
+endforeach
 
 kernel_sources += files('backend.c', 'driver.c')
-kernel_sources += custom_target('fatbin-object',
-  input: fatbin, output: 'fatbin.o', command: embed + ['-DSYMBOL=geo_fatbin'])
 kernel_deps += [cuda_headers_dep, dependency('gmodule-no-export-2.0')]

@@ -101,20 +101,28 @@ extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS)
 
 typedef struct {
   int column, row, level;
-  bool listed; /* false for the quads that pad a level's last warp */
+  int team, member; /* the quads that share it */
+  bool listed;      /* false for the quads that pad a level's last warp */
 } ListedPixel;
 
-/* Gives each quad of the warp a pixel, all of one level. Which warp gets which changes no result. */
-GEO_FN bool take_listed_pixel(const GeoWorkList *list, ListedPixel *pixel) {
+/* Gives each quad of the warp a pixel, all of one level. Quads that share a pixel keep in step, and finish it
+ * sooner. Which warp gets which pixels changes no result. */
+GEO_FN bool take_listed_pixel(const GeoWorkList *list, bool may_share, ListedPixel *pixel) {
   uint32_t turn = threadIdx.x % 32 == 0 ? atomicAdd(list->taken, 1) : 0;
   turn = __shfl_sync(0xffffffffu, turn, 0);
   for (int level = LISTED_LEVELS; level > 0; level--) {
     const uint32_t start = *start_of(list, level, 0), end = *start_of(list, level - 1, 0);
-    const uint32_t turns = (end - start + QUADS_PER_WARP - 1) / QUADS_PER_WARP;
+    const int team_bits = may_share ? min(2 * level - 2, 3) : 0, quad = threadIdx.x % 32 / 4;
+    const uint32_t turns = (((end - start) << team_bits) + QUADS_PER_WARP - 1) / QUADS_PER_WARP;
     if (turn < turns) {
-      const uint32_t at = start + turn * QUADS_PER_WARP + threadIdx.x % 32 / 4,
+      const uint32_t at = start + ((turn * QUADS_PER_WARP + quad) >> team_bits),
                      entry = list->entries[min(at, end - 1)];
-      *pixel = ListedPixel{(int)(entry & 0xffffu), (int)(entry >> 16), level, at < end};
+      *pixel = ListedPixel{(int)(entry & 0xffffu),
+                           (int)(entry >> 16),
+                           level,
+                           1 << team_bits,
+                           quad & ((1 << team_bits) - 1),
+                           at < end};
       return true;
     }
     turn -= turns;

@@ -8,7 +8,7 @@
 #define TIER_SIGMA 0.85
 /* Each tier takes this share of the light that the finer ones left, which is near a lens's inverse-cube
  * glare. */
-#define TIER_SHARE 0.3
+#define TIER_SHARE 0.38
 
 typedef struct {
   GeoLightImage halfway, image; /* after the vertical pass, and after both */
@@ -25,7 +25,8 @@ static float *place_image(GeoLightImage *image, float *memory) {
 
 void geo_bloom_run(GeoBackend *backend, GeoBlock *workspace, GeoFrame *frame) {
   const gboolean spherical = frame->projection == GEO_PROJECTION_EQUIRECTANGULAR;
-  const double tall = spherical ? 0.5 * frame->width / frame->height : frame->row_scale / frame->pixel_scale;
+  const double tall =
+      spherical ? 0.5 * frame->width / frame->height : frame->optics.row_scale / frame->optics.pixel_scale;
   const double finest = FINEST_SIDE / fmax(frame->width, frame->height * tall);
   Tier tiers[TIERS];
   gsize floats = 0;

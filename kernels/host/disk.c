@@ -21,19 +21,21 @@ gboolean geo_disk_check(GeoHole hole, const GeoLook *look, GError **error) {
     return TRUE;
   if (look->disk_inner > 0 && look->disk_inner <= geo_hole_photon_orbit(hole))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "disk-inner=%g is not outside the photon orbit, %g M at this spin and charge, so no gas "
+                    "disk-inner=%s is not outside the photon orbit, %s M at this spin and charge, so no gas "
                     "can circle there",
-                    look->disk_inner, geo_hole_photon_orbit(hole));
+                    GEO_NUMBER_TEXT(look->disk_inner), GEO_NUMBER_TEXT(geo_hole_photon_orbit(hole)));
   const GeoDiskShape shape = geo_disk_shape(hole, look);
   if (shape.inner >= shape.outer)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "disk-inner=%g%s puts the disk's inner edge at %g M, which is not inside disk-outer=%g",
-                    look->disk_inner, look->disk_inner > 0 ? "" : " (the innermost stable orbit)",
-                    shape.inner, shape.outer);
+                    "disk-inner=%s%s puts the disk's inner edge at %s M, which is not inside disk-outer=%s",
+                    GEO_NUMBER_TEXT(look->disk_inner),
+                    look->disk_inner > 0 ? "" : " (the innermost stable orbit)", GEO_NUMBER_TEXT(shape.inner),
+                    GEO_NUMBER_TEXT(shape.outer));
   if (look->spot_brightness > 0 && (look->spot_orbit < shape.inner || look->spot_orbit > shape.outer))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "spot-orbit=%g is off the disk, which disk-inner and disk-outer put between %g and %g M",
-                    look->spot_orbit, shape.inner, shape.outer);
+                    "spot-orbit=%s is off the disk, which disk-inner and disk-outer put between %s and %s M",
+                    GEO_NUMBER_TEXT(look->spot_orbit), GEO_NUMBER_TEXT(shape.inner),
+                    GEO_NUMBER_TEXT(shape.outer));
   return TRUE;
 }
 
@@ -71,14 +73,14 @@ static void tabulate_profile(const GeoDiskShape *shape, float *log2_temperature)
 
 void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables) {
   tabulate_profile(shape, tables->log2_temperature);
-  /* Noise reaches past the disk's edges, by less than an octave. */
-  const double first = geo_hole_photon_orbit(shape->hole), last = 2 * shape->outer;
+  const double first = geo_hole_photon_orbit(shape->hole), step = exp2(1.0 / GEO_ROWS_PER_OCTAVE),
+               reach = exp2(GEO_ORBIT_MARGIN);
+  double r = 1 / reach;
   for (int row = 0; row < GEO_ORBIT_ROWS; row++) {
-    const double r = fmax(exp2((double)row / GEO_ROWS_PER_OCTAVE), first);
-    tables->turns[row] = r > last
-                             ? 0
-                             : (uint32_t)lround(geo_hole_circular_orbit(shape->hole, r).angular_velocity *
-                                                GEO_DISK_PERIOD / (2 * M_PI));
+    const gboolean used = r > shape->inner / reach && r < shape->outer * reach;
+    const double rate = used ? geo_hole_circular_orbit(shape->hole, fmax(r, first)).angular_velocity : 0;
+    tables->turns[row] = (uint32_t)(rate * GEO_DISK_PERIOD / (2 * M_PI) + 0.5);
+    r *= step;
   }
 }
 
@@ -88,14 +90,12 @@ static float sharpness(double width) {
 
 GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch) {
   if (look->disk != GEO_DISK_THIN)
-    return (GeoDisk){.inner_u = 0, .outer_u = 1};
+    return (GeoDisk){0};
   const double width = shape->outer - shape->inner, cycles = epoch / GEO_DISK_PERIOD;
   const double spot_rate =
       look->spot_brightness > 0 ? geo_hole_circular_orbit(shape->hole, look->spot_orbit).angular_velocity : 0;
   return (GeoDisk){
       .surface = look->disk_surface,
-      .inner_u = (float)(1 / shape->inner),
-      .outer_u = (float)(1 / shape->outer),
       /* Rounding must not make a sharp edge transparent. */
       .inner = (float)(shape->inner * (1 - 1e-6)),
       .outer = (float)(shape->outer * (1 + 1e-6)),

@@ -40,7 +40,31 @@ GeoFilm geo_plan_film(const GeoLook *look, const GeoEncoding *encoding) {
   if (film.filmic && film.transfer == GEO_TRANSFER_BT709)
     film.transfer = GEO_TRANSFER_SRGB;
   for (int i = 0; i < 9; i++)
-    film.gamut[i / 3][i % 3] = (float)encoding->gamut[i / 3][i % 3];
+    film.gamut[i / 3][i % 3] =
+        (float)(encoding->converts_gamut ? encoding->gamut[i / 3][i % 3] : i / 3 == i % 3);
   set_codes(encoding, &film);
   return film;
+}
+
+static void invert(const float matrix[3][3], double scale, float inverse[3][3]) {
+  double cofactors[3][3], determinant = 0;
+  for (int row = 0; row < 3; row++)
+    for (int column = 0; column < 3; column++) {
+      const float *next = matrix[(row + 1) % 3], *last = matrix[(row + 2) % 3];
+      cofactors[row][column] = (double)next[(column + 1) % 3] * last[(column + 2) % 3] -
+                               (double)next[(column + 2) % 3] * last[(column + 1) % 3];
+    }
+  for (int column = 0; column < 3; column++)
+    determinant += matrix[0][column] * cofactors[0][column];
+  for (int i = 0; i < 9; i++)
+    inverse[i / 3][i % 3] = (float)(scale * cofactors[i % 3][i / 3] / determinant);
+}
+
+void geo_plan_decoding(const GeoEncoding *encoding, int shift, GeoVideoPixels *video) {
+  const GeoFilm film = geo_plan_film(&(GeoLook){.tone_map = GEO_TONE_NONE}, encoding);
+  video->transfer = film.transfer;
+  invert(film.code, ldexp(1, -shift), video->colour);
+  invert(film.gamut, 1, video->gamut);
+  for (int i = 0; i < 3; i++)
+    video->colour_offset[i] = ldexpf(0.5f - film.code_offset[i], shift);
 }

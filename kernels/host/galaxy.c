@@ -16,7 +16,7 @@
 #define FAINTEST_SEEDED 10.8
 #define COUNT_GROWTH 2.3     /* for each magnitude */
 #define FIELD_DENSITY 9000.0 /* a steradian, far from the Milky Way */
-#define DENSITY_PER_GLOW 7.0e6
+#define DENSITY_PER_GLOW 6.0e6
 
 /* From J2000 to galactic axes (the Hipparcos catalogue, volume 1, equation 1.5.11). */
 static const double to_galactic[3][3] = {{-0.0548755604, -0.8734370902, -0.4838350155},

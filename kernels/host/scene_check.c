@@ -24,19 +24,20 @@ static gboolean check_place(const GeoCamera *camera, const double position[3], G
   const GeoHole hole = geo_camera_hole(camera);
   const double r = position[0];
   if (position[1] < 0 || position[1] > M_PI + 1e-12)
-    return REFUSE(error, "has inclination %g radians, outside 0 to pi", position[1]);
+    return REFUSE(error, "has inclination %s radians, outside 0 to pi", GEO_NUMBER_TEXT(position[1]));
   if (camera->projection == GEO_PROJECTION_PLANE)
     return TRUE;
   if (r > GEO_CAMERA_MAX_DISTANCE)
-    return REFUSE(error, "has distance %g M, past the limit of %g", r, GEO_CAMERA_MAX_DISTANCE);
+    return REFUSE(error, "has distance %s M, past the limit of %s", GEO_NUMBER_TEXT(r),
+                  GEO_NUMBER_TEXT(GEO_CAMERA_MAX_DISTANCE));
   if (r < SMALLEST_DISTANCE || r <= geo_hole_inner_horizon(hole))
-    return REFUSE(error, "has distance %g M, at the inner horizon or the singularity", r);
+    return REFUSE(error, "has distance %s M, at the inner horizon or the singularity", GEO_NUMBER_TEXT(r));
   if (r <= geo_hole_outer_horizon(hole) &&
       (camera->coordinates != GEO_COORDINATES_INGOING || camera->reference != GEO_REFERENCE_FREEFALL))
     return REFUSE(
         error,
-        "has distance %g M, inside the horizon, which needs ingoing coordinates and the free-faller's axes",
-        r);
+        "has distance %s M, inside the horizon, which needs ingoing coordinates and the free-faller's axes",
+        GEO_NUMBER_TEXT(r));
   return TRUE;
 }
 
@@ -48,8 +49,8 @@ static gboolean check_instant(const GeoCamera *camera, const GeoCameraInstant *i
       fabs((1 + u[1] * u[1] + u[2] * u[2] + u[3] * u[3]) / (u[0] * u[0]) - 1) > TOLERANCE)
     return REFUSE(error, "has a four-velocity that is not a unit vector into the future");
   if (u[0] > LARGEST_GAMMA)
-    return REFUSE(error, "has a velocity with a Lorentz factor of %g, past the limit of %g", u[0],
-                  LARGEST_GAMMA);
+    return REFUSE(error, "has a velocity with a Lorentz factor of %s, past the limit of %s",
+                  GEO_NUMBER_TEXT(u[0]), GEO_NUMBER_TEXT(LARGEST_GAMMA));
   if (fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) > TOLERANCE)
     return REFUSE(error, "has an orientation that is not a unit quaternion");
   const double widest = camera->projection == GEO_PROJECTION_PLANE         ? GEO_CAMERA_MAX_DISTANCE
@@ -57,7 +58,8 @@ static gboolean check_instant(const GeoCamera *camera, const GeoCameraInstant *i
                                                                            : 2 * M_PI + 1e-9;
   if (camera->projection != GEO_PROJECTION_EQUIRECTANGULAR &&
       (instant->field <= 0 || instant->field > widest))
-    return REFUSE(error, "has a field of view of %g, outside 0 to %g", instant->field, widest);
+    return REFUSE(error, "has a field of view of %s, outside 0 to %s", GEO_NUMBER_TEXT(instant->field),
+                  GEO_NUMBER_TEXT(widest));
   return check_place(camera, instant->position, error);
 }
 
@@ -77,8 +79,8 @@ static gboolean check_camera(const GeoCamera *camera, GError **error) {
   if (!isfinite(camera->spin + camera->charge + camera->eye_separation))
     return REFUSE(error, "holds a NaN or an infinity");
   if (!geo_hole_has_horizon(geo_camera_hole(camera)))
-    return REFUSE(error, "has spin %g and charge %g, whose squares add up to more than 1", camera->spin,
-                  camera->charge);
+    return REFUSE(error, "has spin %s and charge %s, whose squares add up to more than 1",
+                  GEO_NUMBER_TEXT(camera->spin), GEO_NUMBER_TEXT(camera->charge));
   for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
     if (!check_instant(camera, &camera->instants[i], error))
       return FALSE;

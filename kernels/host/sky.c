@@ -15,7 +15,7 @@
 /* The built-in sky is in galactic coordinates, with phi = longitude + 180 degrees and theta = 90 degrees -
  * latitude. Before the user's own turn it gets this yaw, pitch and roll, which lay the Milky Way across the
  * default view with its centre beside the hole. */
-static const double galaxy_angles[3] = {-14 * DEGREE, 9 * DEGREE, -32 * DEGREE};
+static const double galaxy_angles[3] = {-12 * DEGREE, 3 * DEGREE, -28 * DEGREE};
 
 static void sky_clear(gpointer sky) {
   g_free(((GeoSky *)sky)->data);
@@ -29,23 +29,31 @@ void geo_sky_unref(GeoSky *sky) {
   g_atomic_rc_box_release_full(sky, sky_clear);
 }
 
+static void fill_picture(GeoSky *sky, GeoSkyImage *image) {
+  geo_texture_fill(sky->index.mips, image->rgb, sky->data);
+  g_clear_pointer(&image->rgb, g_free);
+  GeoBackend *cpu = geo_cpu_backend_new(0, GEO_SIMD_AUTO, NULL);
+  geo_pyramid_fill(cpu, sky->index.mips, sky->mips, sky->data);
+  geo_backend_free(cpu);
+}
+
 /* Either of `image` and `stars` may be NULL. Both are used up. */
 static GeoSky *sky_new(GeoSkyImage *image, GArray *stars, GError **error) {
   GeoSky *sky = g_atomic_rc_box_new0(GeoSky);
-  GeoSkyIndex index = {0};
-  sky->words = (sizeof index / sizeof(uint32_t) + 1) & ~(gsize)1;
+  sky->words = GEO_SKY_INDEX_WORDS;
   if (image)
-    sky->mips = geo_pyramid_lay_out(image->width, image->height, index.mips, &sky->words);
+    sky->mips = geo_pyramid_lay_out(image->width, image->height, sky->index.mips, &sky->words);
   if (stars) {
     sky->stars = stars->len;
-    sky->tiers = geo_star_tiers_lay_out(stars->len, index.tiers, &sky->words);
+    sky->tiers = geo_star_tiers_lay_out(stars->len, sky->index.tiers, &sky->words);
   }
   sky->data = g_try_new0(uint32_t, sky->words);
   gboolean made = sky->data != NULL;
   if (made) {
-    *(GeoSkyIndex *)sky->data = index;
-    made = (!image || geo_pyramid_fill(image, index.mips, sky->mips, sky->data)) &&
-           (!stars || geo_star_tiers_fill(stars, index.tiers, sky->tiers, sky->data));
+    *(GeoSkyIndex *)sky->data = sky->index;
+    if (image)
+      fill_picture(sky, image);
+    made = !stars || geo_star_tiers_fill(stars, sky->index.tiers, sky->tiers, sky->data);
   }
   if (image)
     g_clear_pointer(&image->rgb, g_free);
@@ -103,7 +111,8 @@ GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look,
   set_rotation(sky, look, view.rotation);
   if (kind != GEO_SKY_DATA)
     return view;
-  const GeoTexture *finest = ((const GeoSkyIndex *)sky->data)->mips;
+  const GeoTexture *finest = sky->index.mips;
+  view.data = sky->data;
   view.picture_brightness = sky->galactic ? (float)look->milky_way : 1;
   view.mips = view.picture_brightness > 0 ? sky->mips : 0;
   view.tiers = sky->tiers;

@@ -8,7 +8,8 @@
 #include <glib.h>
 
 typedef struct {
-  uint32_t *data; /* begins with a GeoSkyIndex */
+  GeoSkyIndex index;
+  uint32_t *data; /* begins with the index */
   gsize words;
   int mips, tiers;
   gsize stars;
@@ -24,5 +25,5 @@ GeoSky *geo_sky_new_galaxy(const GArray *bright_stars, gboolean fine, GError **e
 GeoSky *geo_sky_ref(GeoSky *sky);
 void geo_sky_unref(GeoSky *sky);
 
-/* Everything but the data. `sky` is NULL unless the kind is GEO_SKY_DATA. */
+/*  `sky` is NULL unless the kind is GEO_SKY_DATA. */
 GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look, int width);

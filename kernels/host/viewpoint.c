@@ -21,14 +21,14 @@ static double epoch_of(const GeoCamera *camera, gboolean near, double time, doub
 double geo_plan_spacetime(const GeoCamera *camera, gboolean blurred, GeoFrame *frame) {
   const GeoHole hole = geo_camera_hole(camera);
   const double outer = geo_hole_outer_horizon(hole), inner = geo_hole_inner_horizon(hole);
-  frame->spacetime = (GeoSpacetime){
-      .spin = (float)hole.spin,
-      .charge_squared = (float)(hole.charge * hole.charge),
-      .extremality = (float)(outer * inner),
-      .outer = (float)outer,
-      .inner = (float)inner,
-      .horizon_u = (float)(1 / outer),
-      .half_gap = (float)((outer - inner) / 2),
+  frame->wide_optics.spacetime = (GeoWideSpacetime){
+      .spin = hole.spin,
+      .charge_squared = (hole.charge * hole.charge),
+      .extremality = (outer * inner),
+      .outer = outer,
+      .inner = inner,
+      .horizon_u = (1 / outer),
+      .half_gap = ((outer - inner) / 2),
   };
 
   const GeoCameraInstant *middle = &camera->instants[GEO_CAMERA_MIDDLE];
@@ -41,15 +41,15 @@ double geo_plan_spacetime(const GeoCamera *camera, gboolean blurred, GeoFrame *f
   const gboolean plane = camera->projection == GEO_PROJECTION_PLANE;
   frame->near = !plane && closest < NEAR_RADIUS;
   if (plane || r <= outer)
-    frame->camera_delay = NAN;
+    frame->wide_optics.camera_delay = NAN;
   else
-    frame->camera_delay = frame->near ? -r - geo_hole_ingoing_time(hole, r) : r + 2 * log(r);
+    frame->wide_optics.camera_delay = frame->near ? -r - geo_hole_ingoing_time(hole, r) : r + 2 * log(r);
   return epoch_of(camera, frame->near, middle->time, r);
 }
 
 /* `photon` is (energy, forward, right, up) for the reference observer, the last three against its motion. */
 static void set_constants(const GeoCamera *camera, const GeoLocalPose *pose, const GeoMetricTerms *metric,
-                          const double photon[4], GeoViewpoint *view, int column) {
+                          const double photon[4], GeoWideViewpoint *view, int column) {
   const double swirl = -photon[2] * metric->girth, u2 = 1 / (pose->radius * pose->radius);
   double energy = metric->dragging * swirl * sin(pose->theta), infall;
   if (camera->reference == GEO_REFERENCE_ZAMO) {
@@ -59,13 +59,13 @@ static void set_constants(const GeoCamera *camera, const GeoLocalPose *pose, con
     energy += photon[0] - metric->infall * photon[1];
     infall = (photon[1] - metric->infall * photon[0]) * u2 * sqrt(metric->big_a);
   }
-  view->constants[GEO_ENERGY][column] = (float)energy;
-  view->constants[GEO_SWIRL][column] = (float)swirl;
-  view->constants[GEO_POLAR_MOMENTUM][column] = (float)(photon[3] * sqrt(metric->sigma));
-  view->constants[GEO_INFALL][column] = (float)infall;
+  view->constants[GEO_ENERGY][column] = energy;
+  view->constants[GEO_SWIRL][column] = swirl;
+  view->constants[GEO_POLAR_MOMENTUM][column] = (photon[3] * sqrt(metric->sigma));
+  view->constants[GEO_INFALL][column] = infall;
 }
 
-static void set_observer(const GeoCamera *camera, const GeoLocalPose *pose, GeoViewpoint *view) {
+static void set_observer(const GeoCamera *camera, const GeoLocalPose *pose, GeoWideViewpoint *view) {
   const GeoMetricTerms metric = geo_hole_metric(geo_camera_hole(camera), pose->radius, pose->theta);
   const double *w = pose->momentum, gamma = sqrt(1 + w[0] * w[0] + w[1] * w[1] + w[2] * w[2]);
   set_constants(camera, pose, &metric, (double[4]){gamma, -w[0], -w[1], -w[2]}, view, 0);
@@ -76,15 +76,15 @@ static void set_observer(const GeoCamera *camera, const GeoLocalPose *pose, GeoV
                   (double[4]){-along, d[0] + gain * w[0], d[1] + gain * w[1], d[2] + gain * w[2]}, view,
                   i + 1);
   }
-  view->inverse_radius = (float)(1 / pose->radius);
+  view->inverse_radius = (1 / pose->radius);
 }
 
 /* Bardeen's screen: parallel rays from infinity, with alpha = -L / sin(theta) and beta = p_theta. */
-static void set_screen(const GeoLocalPose *pose, GeoViewpoint *view) {
+static void set_screen(const GeoLocalPose *pose, GeoWideViewpoint *view) {
   view->constants[GEO_ENERGY][0] = view->constants[GEO_INFALL][0] = 1;
   for (int i = 1; i < 3; i++) {
-    view->constants[GEO_SWIRL][i + 1] = (float)-pose->axes[i][1];
-    view->constants[GEO_POLAR_MOMENTUM][i + 1] = (float)pose->axes[i][2];
+    view->constants[GEO_SWIRL][i + 1] = -pose->axes[i][1];
+    view->constants[GEO_POLAR_MOMENTUM][i + 1] = pose->axes[i][2];
   }
 }
 
@@ -95,16 +95,16 @@ static double azimuth_of(const GeoCamera *camera, const GeoFrame *frame, const G
   return pose->phi + conversions * geo_hole_ingoing_azimuth(geo_camera_hole(camera), pose->radius);
 }
 
-static GeoViewpoint viewpoint_of(const GeoCamera *camera, const GeoFrame *frame, double epoch,
-                                 const GeoLocalPose *pose) {
+static GeoWideViewpoint viewpoint_of(const GeoCamera *camera, const GeoFrame *frame, double epoch,
+                                     const GeoLocalPose *pose) {
   const double cos_theta = cos(pose->theta);
-  GeoViewpoint view = {
-      .sin_theta = (float)sin(pose->theta),
-      .cos_theta = fabs(cos_theta) < 1e-15 ? 0 : (float)cos_theta, /* 90 degrees is in the plane */
-      .azimuth = (float)remainder(azimuth_of(camera, frame, pose), 2 * M_PI),
+  GeoWideViewpoint view = {
+      .sin_theta = sin(pose->theta),
+      .cos_theta = fabs(cos_theta) < 1e-15 ? 0 : cos_theta, /* 90 degrees is in the plane */
+      .azimuth = remainder(azimuth_of(camera, frame, pose), 2 * M_PI),
       .half_field =
-          (float)(camera->projection == GEO_PROJECTION_PERSPECTIVE ? tan(pose->field / 2) : pose->field / 2),
-      .time = (float)(epoch_of(camera, frame->near, pose->time, pose->radius) - epoch),
+          (camera->projection == GEO_PROJECTION_PERSPECTIVE ? tan(pose->field / 2) : pose->field / 2),
+      .time = (epoch_of(camera, frame->near, pose->time, pose->radius) - epoch),
   };
   if (camera->projection == GEO_PROJECTION_PLANE)
     set_screen(pose, &view);
@@ -123,23 +123,24 @@ static GeoLocalPose eye_pose(const GeoCamera *camera, const GeoLocalPose *pose, 
     step[i] = eye * camera->eye_separation / 2 *
               (cos(longitude) * pose->axes[1][i] - sin(longitude) * pose->axes[0][i]);
   return geo_local_pose_stepped(pose, step,
-                                may_enter ? geo_hole_inner_horizon(hole) : geo_hole_outer_horizon(hole));
+                                may_enter ? fmax(geo_hole_inner_horizon(hole), pose->radius / 2)
+                                          : geo_hole_outer_horizon(hole));
 }
 
 /* The inverse of the kernels' leave_station(). */
-static void make_station(const GeoViewpoint *centre, double turn, GeoViewpoint *view) {
+static void make_station(const GeoWideViewpoint *centre, double turn, GeoWideViewpoint *view) {
   const double tilt = atan2(sin(turn) * centre->cos_theta, cos(turn));
   for (int i = 0; i < 4; i++) {
     const double swirl = view->constants[GEO_SWIRL][i], polar = view->constants[GEO_POLAR_MOMENTUM][i];
-    view->constants[GEO_SWIRL][i] = (float)(cos(tilt) * swirl + sin(tilt) * polar);
-    view->constants[GEO_POLAR_MOMENTUM][i] = (float)(cos(tilt) * polar - sin(tilt) * swirl);
+    view->constants[GEO_SWIRL][i] = (cos(tilt) * swirl + sin(tilt) * polar);
+    view->constants[GEO_POLAR_MOMENTUM][i] = (cos(tilt) * polar - sin(tilt) * swirl);
   }
-  view->azimuth = (float)(view->sin_theta * sin(turn));
-  view->sin_theta *= (float)cos(turn);
+  view->azimuth = (view->sin_theta * sin(turn));
+  view->sin_theta *= cos(turn);
 }
 
 void geo_plan_viewpoints(const GeoCamera *camera, const GeoFrame *frame, double epoch, double offset, int eye,
-                         GeoViewpoint *viewpoints) {
+                         GeoWideViewpoint *viewpoints) {
   const GeoLocalPose pose = geo_local_pose_at(camera, offset);
   const gboolean one_eye = eye != 0 && frame->stations == 1;
   const GeoLocalPose first = one_eye ? eye_pose(camera, &pose, eye, 0) : pose;

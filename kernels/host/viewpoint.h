@@ -17,4 +17,4 @@ double geo_plan_spacetime(const GeoCamera *camera, gboolean blurred, GeoFrame *f
 /* Writes frame->stations viewpoints for one instant, `offset` frame periods from the frame's time. `eye` is
  * -1 for the left, 1 for the right and 0 without stereo. */
 void geo_plan_viewpoints(const GeoCamera *camera, const GeoFrame *frame, double epoch, double offset, int eye,
-                         GeoViewpoint *viewpoints);
+                         GeoWideViewpoint *viewpoints);

@@ -1,7 +1,27 @@
-/* The elementary functions that CUDA has in hardware, for CPU lanes. They are inline because a call into a
- * vector library spills every register, and written out so that no C library's version changes a frame. */
+/* The elementary functions that CUDA has in hardware, for CPU lanes. In single precision they are written
+ * out, because a call into a vector library spills every register, and so that no C library changes a frame.
+ */
 #pragma once
 
+#ifdef GEO_DOUBLE
+GEO_FN real log2_of(real x) {
+  FOR_EACH_LANE (lane)
+    LANE(x, lane) = log2(LANE(x, lane));
+  return x;
+}
+
+GEO_FN real exp2_of(real x) {
+  FOR_EACH_LANE (lane)
+    LANE(x, lane) = exp2(LANE(x, lane));
+  return x;
+}
+
+GEO_FN void sin_cos(real angle, real *sine, real *cosine) {
+  *sine = *cosine = angle;
+  FOR_EACH_LANE (lane)
+    LANE(*sine, lane) = sin(LANE(angle, lane)), LANE(*cosine, lane) = cos(LANE(angle, lane));
+}
+#else
 /* For positive x; zero gives -127. */
 GEO_FN real log2_of(real x) {
   const bits root_half = 0x3f3504f3u + (bits){0};
@@ -30,3 +50,4 @@ GEO_FN void sin_cos(real angle, real *sine, real *cosine) {
   *sine = from_bits(bits_of(pick(swapped, even, odd)) ^ ((quadrant & 2u) << 30));
   *cosine = from_bits(bits_of(pick(swapped, odd, even)) ^ (((quadrant + 1u) & 2u) << 30));
 }
+#endif

@@ -2,7 +2,9 @@
  *
  * A `real`, `whole`, `bits` or `mask` is one number on CUDA and in the scalar build, and a SIMD vector of
  * GEO_LANES numbers otherwise. Arithmetic and comparisons work as in C, and plain scalars mix in. A lane
- * cannot branch alone: use pick(), and guard costly work with any_lane(), which on CUDA is a true branch. */
+ * cannot branch alone: use pick(), and guard costly work with any_lane(), which on CUDA is a true branch.
+ *
+ * With GEO_DOUBLE defined a `real` holds doubles. A `scalar` is one number of a real's type. */
 #pragma once
 
 #include <math.h>
@@ -18,16 +20,22 @@
 #include "kernels/lanes/elementary.h"
 #endif
 
-#define PI 3.14159265358979f
+#define PI ((scalar)3.14159265358979323846)
 #define NEVER 1e30f
+
+#ifdef GEO_DOUBLE
+#define BY_PRECISION(in_single, in_double) (in_double)
+#else
+#define BY_PRECISION(in_single, in_double) (in_single)
+#endif
 
 #define negate(m) ((m) == 0)
 #define clamp_to(x, low, high) lesser(greater(x, low), high)
 #define saturate(x) clamp_to(x, 0.0f, 1.0f)
 #define blend(from, to, share) ((from) + ((to) - (from)) * (share))
 #define power(x, exponent) exp2_of(log2_of(x) * (exponent))
-#define log_of(x) (log2_of(x) * 0.693147181f)
-#define exp_of(x) exp2_of((x)*1.44269504f)
+#define log_of(x) (log2_of(x) * (scalar)0.69314718055994530942)
+#define exp_of(x) exp2_of((x) * (scalar)1.44269504088896340736)
 
 GEO_FN real square(real x) {
   return x * x;
@@ -42,8 +50,13 @@ GEO_FN real wrap_angle(real angle) {
   return angle - 2 * PI * round_down(angle * (0.5f / PI) + 0.5f);
 }
 
-/* The angle of (x, y), with a relative error under 2e-7. */
+/* The angle of (x, y). In single precision its relative error is under 2e-7. */
 GEO_FN real angle_of(real x, real y) {
+#ifdef GEO_DOUBLE
+  FOR_EACH_LANE (lane)
+    LANE(x, lane) = atan2(LANE(y, lane), LANE(x, lane));
+  return x;
+#else
   const real across = magnitude(x), up = magnitude(y);
   const real t = lesser(across, up) * recip(greater(greater(across, up), 1e-37f)), s = t * t;
   /* Abramowitz & Stegun 4.4.49 */
@@ -58,6 +71,7 @@ GEO_FN real angle_of(real x, real y) {
   angle = pick(up > across, PI / 2 - angle, angle);
   angle = pick(x < 0.0f, PI - angle, angle);
   return pick(y < 0.0f, -angle, angle);
+#endif
 }
 
 /* A direction, or a linear colour. */
@@ -115,6 +129,7 @@ GEO_FN Triple transformed(const float matrix[3][3], Triple t) {
   }
 
 DEFINE_SCATTER(scatter, float, real)
+DEFINE_SCATTER(scatter_doubles, double, real)
 DEFINE_SCATTER(scatter_bits, uint32_t, bits)
 DEFINE_SCATTER(scatter_shorts, uint16_t, bits)
 DEFINE_SCATTER(scatter_bytes, uint8_t, bits)

@@ -42,8 +42,17 @@ GEO_FN real quad_sum(const real value[QUAD_PARTS]) {
   const real pair = value[0] + quad_other(value[0], 0, QUAD_ACROSS);
   return pair + quad_other(pair, 0, QUAD_DOWN);
 }
+
+/* Over a team of neighbouring quads, a power of two. */
+GEO_FN real team_sum(real value, int team) {
+  for (int distance = 4; distance < 4 * team; distance *= 2)
+    value += __shfl_xor_sync(0xffffffffu, value, distance);
+  return value;
+}
 #else
 GEO_FN real quad_sum(const real value[QUAD_PARTS]) {
   return (value[0] + value[1]) + (value[2] + value[3]);
 }
+
+#define team_sum(value, team) (value)
 #endif

@@ -1,30 +1,49 @@
-/* Lanes on the CPU, through the vector extensions of GCC and Clang. The build sets GEO_LANES. */
+/* Lanes on the CPU, through the vector extensions of GCC and Clang. The build sets GEO_VECTOR_BYTES. */
 #pragma once
 
 #include <string.h>
 
-#ifndef GEO_LANES
-#define GEO_LANES 1
+#ifndef GEO_VECTOR_BYTES
+#define GEO_VECTOR_BYTES 0
+#endif
+
+/* Integer lanes are as wide as real ones, so that masks fit both. */
+#ifdef GEO_DOUBLE
+typedef double scalar;
+typedef int64_t LaneInteger;
+typedef uint64_t LaneBits;
+#define GEO_LANES (GEO_VECTOR_BYTES ? GEO_VECTOR_BYTES / 8 : 1)
+#define LIBM(function) function
+#else
+typedef float scalar;
+typedef int32_t LaneInteger;
+typedef uint32_t LaneBits;
+#define GEO_LANES (GEO_VECTOR_BYTES ? GEO_VECTOR_BYTES / 4 : 1)
+#define LIBM(function) function##f
 #endif
 
 #define GEO_FN static inline __attribute__((always_inline, unused))
 /* For a large function with several callers. */
 #define GEO_LARGE_FN static __attribute__((noinline, unused))
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define UNROLLED _Pragma("GCC unroll 16")
+#else
+#define UNROLLED
+#endif
 #define ROLLED
 #define FOR_EACH_LANE(lane) for (int lane = 0; lane < GEO_LANES; lane++)
 
 #if GEO_LANES == 1
-typedef float real;
-typedef int32_t whole;
-typedef uint32_t bits;
+typedef scalar real;
+typedef LaneInteger whole;
+typedef LaneBits bits;
 #define LANE(value, lane) (value)
 #define to_whole(x) ((whole)(x))
 #define to_real(x) ((real)(x))
 #else
-typedef float real __attribute__((vector_size(4 * GEO_LANES)));
-typedef int32_t whole __attribute__((vector_size(4 * GEO_LANES)));
-typedef uint32_t bits __attribute__((vector_size(4 * GEO_LANES)));
+typedef scalar real __attribute__((vector_size(GEO_VECTOR_BYTES)));
+typedef LaneInteger whole __attribute__((vector_size(GEO_VECTOR_BYTES)));
+typedef LaneBits bits __attribute__((vector_size(GEO_VECTOR_BYTES)));
 #define LANE(value, lane) (value)[lane]
 #define to_whole(x) __builtin_convertvector(x, whole)
 #define to_real(x) __builtin_convertvector(x, real)
@@ -41,12 +60,17 @@ typedef whole mask;
 
 #if GEO_LANES > 1 && defined(__SSE2__)
 #include <immintrin.h>
-#if GEO_LANES == 16
-#define X86(operation) _mm512_##operation
-#elif GEO_LANES == 8
-#define X86(operation) _mm256_##operation
+#if GEO_VECTOR_BYTES == 64
+#define X86_WIDTH(operation) _mm512_##operation
+#elif GEO_VECTOR_BYTES == 32
+#define X86_WIDTH(operation) _mm256_##operation
 #else
-#define X86(operation) _mm_##operation
+#define X86_WIDTH(operation) _mm_##operation
+#endif
+#ifdef GEO_DOUBLE
+#define X86(operation) X86_WIDTH(operation##_pd)
+#else
+#define X86(operation) X86_WIDTH(operation##_ps)
 #endif
 #endif
 
@@ -74,20 +98,20 @@ GEO_FN whole pick_whole_lanes(mask which, whole yes, whole no) {
 GEO_FN real pick_lanes(mask which, real yes, real no) {
 #if GEO_LANES == 1
   return which ? yes : no;
-#elif defined(X86) && GEO_LANES == 8
-  return _mm256_blendv_ps(no, yes, (real)which);
+#elif defined(X86) && GEO_VECTOR_BYTES == 32
+  return X86(blendv)(no, yes, (real)which);
 #else
   return (real)pick_whole_lanes(which, (whole)yes, (whole)no);
 #endif
 }
 
 GEO_FN bool any_lane(mask which) {
-#if defined(X86) && GEO_LANES == 16
+#if defined(X86) && GEO_VECTOR_BYTES == 64
   return _mm512_test_epi32_mask((__m512i)which, (__m512i)which) != 0;
 #elif defined(X86)
-  return X86(movemask_ps)((real)which) != 0;
+  return X86(movemask)((real)which) != 0;
 #else
-  int32_t found = 0;
+  LaneInteger found = 0;
   FOR_EACH_LANE (lane)
     found |= LANE(which, lane);
   return found != 0;
@@ -97,7 +121,7 @@ GEO_FN bool any_lane(mask which) {
 /* As on CUDA, a NaN in the first place gives the second. */
 GEO_FN real lesser_lanes(real a, real b) {
 #ifdef X86
-  return X86(min_ps)(a, b);
+  return X86(min)(a, b);
 #else
   return pick_lanes(a < b, a, b);
 #endif
@@ -105,22 +129,22 @@ GEO_FN real lesser_lanes(real a, real b) {
 
 GEO_FN real greater_lanes(real a, real b) {
 #ifdef X86
-  return X86(max_ps)(a, b);
+  return X86(max)(a, b);
 #else
   return pick_lanes(a > b, a, b);
 #endif
 }
 
 GEO_FN real magnitude(real x) {
-  return from_bits(bits_of(x) & 0x7fffffffu);
+  return from_bits(bits_of(x) & (~(LaneBits)0 >> 1));
 }
 
 GEO_FN real root(real x) {
 #ifdef X86
-  return X86(sqrt_ps)(x);
+  return X86(sqrt)(x);
 #else
   FOR_EACH_LANE (lane)
-    LANE(x, lane) = sqrtf(LANE(x, lane));
+    LANE(x, lane) = LIBM(sqrt)(LANE(x, lane));
   return x;
 #endif
 }
@@ -135,10 +159,10 @@ GEO_FN real inverse_root(real x) {
 
 /* For magnitudes under 2^31. */
 GEO_FN real round_down(real x) {
-#if defined(X86) && GEO_LANES > 4
-  return X86(floor_ps)(x);
+#if defined(X86) && GEO_VECTOR_BYTES > 16
+  return X86(floor)(x);
 #elif GEO_LANES == 1
-  return floorf(x);
+  return LIBM(floor)(x);
 #else
   const real truncated = to_real(to_whole(x));
   return pick(truncated > x, truncated - 1.0f, truncated);
@@ -160,9 +184,25 @@ GEO_FN bits fetch_bits(const uint32_t *table, whole index) {
 #endif
 }
 
+#define DEFINE_FETCH(name, Lanes, Stored)                                                                    \
+  GEO_FN Lanes name(const Stored table[], whole index) {                                                     \
+    Lanes values = {0};                                                                                      \
+    UNROLLED                                                                                                 \
+    FOR_EACH_LANE (lane)                                                                                     \
+      LANE(values, lane) = table[LANE(index, lane)];                                                         \
+    return values;                                                                                           \
+  }
+
+DEFINE_FETCH(fetch_bytes, bits, uint8_t)
+#ifdef GEO_DOUBLE
+DEFINE_FETCH(fetch, real, float)
+DEFINE_FETCH(fetch_scalar, real, double)
+#else
 GEO_FN real fetch(const float *table, whole index) {
   return from_bits(fetch_bits((const uint32_t *)(const void *)table, index));
 }
+#define fetch_scalar fetch
+#endif
 
 /* Two words at an even index. */
 GEO_FN void fetch_pair(const uint32_t *table, whole index, bits *first, bits *second) {
@@ -171,3 +211,17 @@ GEO_FN void fetch_pair(const uint32_t *table, whole index, bits *first, bits *se
 }
 
 #define load fetch
+
+/* Adds the lanes to one of an array of counters. */
+#define tally(counters, count) tally_in(counters, sizeof(counters) / sizeof *(counters), count)
+
+GEO_FN void tally_in(unsigned long long *counters, size_t slots, whole count) {
+  static _Thread_local char thread;
+  unsigned long long sum = 0;
+  FOR_EACH_LANE (lane)
+    sum += LANE(count, lane);
+  /* A cache line for each thread, as far as they go. */
+  unsigned long long *slot = counters + ((uintptr_t)&thread >> 12) % (slots / 8 - 1) * 8;
+  if (sum > 0)
+    __atomic_fetch_add(slot, sum, __ATOMIC_RELAXED);
+}

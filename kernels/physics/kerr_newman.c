@@ -65,7 +65,13 @@ double geo_hole_photon_orbit(GeoHole hole) {
 }
 
 double geo_hole_isco(GeoHole hole) {
-  return margin_root(hole, stability_margin, geo_hole_photon_orbit(hole));
+  /* Every frame asks, mostly for the same hole, and small frames take less time than the search. */
+  static _Thread_local GeoHole last;
+  static _Thread_local double radius;
+  if (radius == 0 || last.spin != hole.spin || last.charge != hole.charge)
+    radius = margin_root(hole, stability_margin, geo_hole_photon_orbit(hole));
+  last = hole;
+  return radius;
 }
 
 GeoCircularOrbit geo_hole_circular_orbit(GeoHole hole, double r) {

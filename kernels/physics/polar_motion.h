@@ -10,8 +10,8 @@
 #include "kernels/physics/photon.h"
 #include "kernels/physics/series.h"
 
-/* Up to this unevenness the terms that the Fourier series leave out are under 1e-6. */
-#define EVEN_ENOUGH 0.04f
+/* Up to this unevenness the terms that the Fourier series leave out are under 1e-6, or 1e-12 in double. */
+#define EVEN_ENOUGH BY_PRECISION(0.04f, 4e-4f)
 
 typedef struct {
   real oblateness;    /* B */
@@ -31,7 +31,8 @@ GEO_FN real carlson_rf(real x, real y, real z) {
     const real lambda = root_x * (root_y + root_z) + root_y * root_z;
     x = 0.25f * (x + lambda), y = 0.25f * (y + lambda), z = 0.25f * (z + lambda);
   }
-  const real mean = (x + y + z) * (1.0f / 3), dx = 1.0f - x / mean, dy = 1.0f - y / mean, dz = -(dx + dy);
+  const real mean = (x + y + z) * ((scalar)1 / 3), dx = 1.0f - x / mean, dy = 1.0f - y / mean,
+             dz = -(dx + dy);
   const real e2 = dx * dy - dz * dz, e3 = dx * dy * dz;
   return (1.0f + e2 * (e2 * (1.0f / 24) - 0.1f - e3 * (3.0f / 44)) + e3 * (1.0f / 14)) * inverse_root(mean);
 }
@@ -41,7 +42,7 @@ GEO_FN mask polar_is_even(const PolarMotion *motion) {
 }
 
 /* Also gives the Mino time of the first equatorial crossing, and the time between crossings. */
-GEO_FN PolarMotion polar_start(const Photon *photon, float spin, real *first_crossing, real *interval) {
+GEO_FN PolarMotion polar_start(const Photon *photon, scalar spin, real *first_crossing, real *interval) {
   PolarMotion motion;
   const real z = photon->cos_theta, z2 = z * z, p_theta2 = square(photon->polar_momentum);
   const real b = square(spin * photon->energy), excess = square(photon->swirl) - b;
@@ -129,7 +130,8 @@ GEO_FN PolarPlace polar_place_by_fourier(const PolarMotion *motion, const Photon
   return place;
 }
 
-GEO_LARGE_FN PolarPlace polar_place_by_series(const PolarMotion *motion, const Photon *photon, real time) {
+GEO_LARGE_FN PolarPlace polar_place_by_series(const PolarMotion *motion, const Photon *photon,
+                                              scalar log2_tolerance, real time) {
   const real b = motion->oblateness, c = motion->carter + square(photon->swirl * photon->sin_theta);
   Triple velocity = polar_start_velocity(photon);
   PolarPlace place = {polar_start_direction(photon), spread(0.0f), spread(0.0f)};
@@ -141,8 +143,8 @@ GEO_LARGE_FN PolarPlace polar_place_by_series(const PolarMotion *motion, const P
     UNROLLED
     for (int k = 0; k < SERIES_ORDER - 1; k++) {
       const real term = 2.0f * b * half_square_term(z.c, k);
-      const float divisor = -1.0f / (float)((k + 1) * (k + 2));
-      height.c[k + 1] = term * (1.0f / (float)(k + 1));
+      const scalar divisor = -1.0f / (scalar)((k + 1) * (k + 2));
+      height.c[k + 1] = term * (1.0f / (scalar)(k + 1));
       stiffness[k] = k ? 2.0f * term : 2.0f * term + c;
       x.c[k + 2] = product_term(stiffness, x.c, k) * divisor;
       y.c[k + 2] = product_term(stiffness, y.c, k) * divisor;
@@ -150,7 +152,7 @@ GEO_LARGE_FN PolarPlace polar_place_by_series(const PolarMotion *motion, const P
     }
     const int n = SERIES_ORDER;
     const real step =
-        lesser(series_step(magnitude(x.c[n]) + magnitude(y.c[n]) + magnitude(z.c[n]),
+        lesser(series_step(log2_tolerance, magnitude(x.c[n]) + magnitude(y.c[n]) + magnitude(z.c[n]),
                            magnitude(x.c[n - 1]) + magnitude(y.c[n - 1]) + magnitude(z.c[n - 1])),
                time);
     place.direction.x = series_value_and_rate(&x, step, &velocity.x);
@@ -162,11 +164,13 @@ GEO_LARGE_FN PolarPlace polar_place_by_series(const PolarMotion *motion, const P
   return place;
 }
 
-GEO_FN PolarPlace polar_place(const PolarMotion *motion, const Photon *photon, real time, mask wanted) {
+GEO_FN PolarPlace polar_place(const PolarMotion *motion, const Photon *photon, scalar log2_tolerance,
+                              real time, mask wanted) {
   PolarPlace place = polar_place_by_fourier(motion, photon, time);
   const mask uneven = wanted & negate(polar_is_even(motion));
   if (any_lane(uneven)) {
-    const PolarPlace integrated = polar_place_by_series(motion, photon, pick(uneven, time, 0.0f));
+    const PolarPlace integrated =
+        polar_place_by_series(motion, photon, log2_tolerance, pick(uneven, time, 0.0f));
     place.direction = pick_triple(uneven, integrated.direction, place.direction);
     place.turn = pick(uneven, 0.0f, place.turn);
     place.height_integral = pick(uneven, integrated.height_integral, place.height_integral);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "kernels/physics/polar_motion.h"
-#include "kernels/physics/radial_motion.h"
+#include "kernels/physics/radial_arc.h"
 #include "kernels/planes.h"
 
-#define MAX_STEPS 2000
+#define MAX_STEPS BY_PRECISION(2000, 20000)
 
 /* Fates beyond GeoHit's. */
 enum { RAY_FLYING = -1, RAY_ABSORBED = -2 };
@@ -18,98 +18,150 @@ typedef struct {
   Moments moments;
   real next_crossing, crossing_interval;
   real point_of_no_return; /* moving inwards past this u, it meets nothing but the horizon */
-  real barrier;            /* u'^2 / E^2 at its minimum, which is zero on the edge of the shadow */
-  mask meets_barrier;      /* whether it heads for that minimum */
-  whole order;             /* equatorial crossings behind it */
+  Barrier barrier;
+  Arc arc;
+  mask on_arc;
+  whole steps;
+  whole order; /* equatorial crossings behind it */
   whole fate;
 } Ray;
 
-GEO_LARGE_FN void ray_start(Ray *ray, const GeoFrame *frame, Photon photon) {
-  const GeoSpacetime *spacetime = &frame->spacetime;
+GEO_LARGE_FN void ray_start(Ray *ray, const GeoFrame *frame, bool near, Photon photon) {
+  const Spacetime *spacetime = &OPTICS(frame)->spacetime;
   ray->photon = photon;
   ray->polar = polar_start(&photon, spacetime->spin, &ray->next_crossing, &ray->crossing_interval);
   ray->radial = radial_start(spacetime, &photon);
   ray->u = photon.inverse_radius, ray->infall = photon.infall, ray->time = spread(0.0f);
   ray->moments.first = ray->moments.second = ray->moments.third = spread(0.0f);
-  ray->order = spread_whole(0);
+  ray->order = ray->steps = spread_whole(0);
 
-  real turning;
-  const mask escapes = radial_escapes(spacetime, &ray->radial, ray->u, ray->infall, &turning, &ray->barrier);
-  ray->meets_barrier = (turning - ray->u) * ray->infall > 0.0f;
-  const real past_disk = pick(ray->next_crossing < NEVER, frame->disk.inner_u, 0.0f);
-  ray->point_of_no_return = greater(pick(escapes, turning, 0.0f), past_disk);
+  const Barrier barrier = ray->barrier = radial_barrier(spacetime, &ray->radial);
+  const mask kept_out = barrier.blocks & (ray->u < barrier.lowest);
+  const mask escapes = kept_out | (negate(barrier.blocks) & (ray->infall < 0.0f));
+  const real past_disk = pick(ray->next_crossing < NEVER, OPTICS(frame)->inner_u, 0.0f);
+  ray->point_of_no_return = greater(pick(escapes, barrier.lowest, 0.0f), past_disk);
 
   /* Inside the horizon some light comes from the other exterior, not from ours. */
-  const mask foreign =
-      (ray->u >= spacetime->horizon_u) & (radial_p(&ray->radial, spread(spacetime->horizon_u)) <= 0.0f);
-  const mask fallen = (ray->infall >= 0.0f) & (ray->u >= ray->point_of_no_return);
-  ray->fate = pick_whole(foreign | fallen | negate(photon.in_view), GEO_HIT_HORIZON, RAY_FLYING);
+  mask lost = negate(photon.in_view) | ((ray->infall >= 0.0f) & (ray->u >= ray->point_of_no_return));
+  if (near)
+    lost |= (ray->u >= spacetime->horizon_u) & (radial_p(&ray->radial, spread(spacetime->horizon_u)) <= 0.0f);
+  ray->fate = pick_whole(lost, GEO_HIT_HORIZON, RAY_FLYING);
+
+  /* An arc has single precision's accuracy, and the far camera's moments. */
+  ray->on_arc = spread_whole(0) != 0;
+  if (BY_PRECISION(!near, false))
+    ray->on_arc = arc_find(&ray->arc, spacetime, &ray->radial, barrier.lowest, kept_out);
+  if (any_lane(ray->on_arc))
+    arc_measure(&ray->arc, spacetime, &ray->radial, ray->u, ray->infall);
+}
+
+GEO_FN void ray_cross_plane(Ray *ray, mask crossing) {
+  ray->order = pick_whole(crossing, ray->order + 1, ray->order);
+  ray->next_crossing = pick(crossing, ray->next_crossing + ray->crossing_interval, ray->next_crossing);
+}
+
+GEO_FN mask is_on_disk(const GeoFrame *frame, real u) {
+  return (u >= OPTICS(frame)->outer_u) & (u <= OPTICS(frame)->inner_u);
+}
+
+GEO_FN void ray_follow_arc(Ray *ray, const GeoFrame *frame, mask flying) {
+  const Arc *arc = &ray->arc;
+  const real end = arc->camera.time + arc->sky.time;
+  mask met = spread_whole(0) != 0, crossing = flying & (ray->next_crossing < end);
+  real fall = spread(0.0f);
+  if (any_lane(crossing)) {
+    const Series series = arc_series(arc, &ray->radial);
+    ROLLED
+    do {
+      fall = pick(crossing, -series_value(&series, square(ray->next_crossing - arc->camera.time)), fall);
+      met |= crossing & is_on_disk(frame, arc->turning - fall);
+      ray_cross_plane(ray, crossing & negate(met));
+      crossing &= negate(met) & (ray->next_crossing < end);
+    } while (any_lane(crossing));
+  }
+
+  const mask escaped = flying & negate(met);
+  set_moments(&ray->moments, escaped, arc->camera.moments, arc->sky.moments);
+  ray->time = pick(met, ray->next_crossing, pick(escaped, end, ray->time));
+  ray->fate = pick_whole(met, GEO_HIT_DISK, pick_whole(escaped, GEO_HIT_SKY, ray->fate));
+  ray->steps = pick_whole(flying, ray->steps + 1, ray->steps);
+  if (any_lane(met)) {
+    const real u = arc->turning - fall, depth = pick(ray->time < arc->camera.time, -root(fall), root(fall));
+    const Leg leg = arc_leg(&OPTICS(frame)->spacetime, &ray->radial, arc->turning, depth);
+    set_moments(&ray->moments, met, arc->camera.moments, leg.moments);
+    const real infall = -depth * root(arc_cubic(&ray->radial, arc->turning, u));
+    /* The leg's own time shows what the series left out. */
+    ray->u = pick(met, u + infall * (ray->time - arc->camera.time - leg.time), ray->u);
+    ray->infall = pick(met, infall, ray->infall);
+  }
 }
 
 /* Counts the crossings within `step`, and shortens it to the first that is on the disk. */
-GEO_FN mask ray_meets_disk(Ray *ray, const GeoDisk *disk, const Series *series, mask flying, real *step) {
+GEO_FN mask step_meets_disk(Ray *ray, const GeoFrame *frame, const Series *series, mask flying, real *step) {
   mask met = spread_whole(0) != 0, crossing = flying & (ray->next_crossing - ray->time <= *step);
   ROLLED
   while (any_lane(crossing)) {
     const real ahead = ray->next_crossing - ray->time, u = series_value(series, ahead);
-    const mask on_disk = crossing & (u >= disk->outer_u) & (u <= disk->inner_u);
+    const mask on_disk = crossing & is_on_disk(frame, u);
     *step = pick(on_disk, ahead, *step);
     met |= on_disk;
     crossing &= negate(on_disk) & (u > 0.0f);
-    ray->order = pick_whole(crossing, ray->order + 1, ray->order);
-    ray->next_crossing = pick(crossing, ray->next_crossing + ray->crossing_interval, ray->next_crossing);
+    ray_cross_plane(ray, crossing);
     crossing &= ray->next_crossing - ray->time <= *step;
   }
   return met;
 }
 
-/* Takes every flying lane to the disk, the sky or the horizon. */
-GEO_LARGE_FN void ray_advance(Ray *ray, const GeoFrame *frame, bool near) {
-  const GeoSpacetime *spacetime = &frame->spacetime;
-  mask flying = ray->fate == RAY_FLYING;
-  ROLLED
-  for (int steps = 0; any_lane(flying) && steps < MAX_STEPS; steps++) {
-    const Series series = radial_series(&ray->radial, ray->u, ray->infall);
-    real step = radial_step(spacetime, &ray->radial, near, &series), infall;
-    const mask on_disk = ray_meets_disk(ray, &frame->disk, &series, flying, &step);
-    real u = series_value_and_rate(&series, step, &infall);
+GEO_FN void ray_step(Ray *ray, const GeoFrame *frame, bool near, mask flying) {
+  const Spacetime *spacetime = &OPTICS(frame)->spacetime;
+  const Series series = radial_series(&ray->radial, ray->u, ray->infall);
+  real step = radial_step(spacetime, &ray->radial, near, OPTICS(frame)->log2_tolerance, &series), infall;
+  const mask on_disk = step_meets_disk(ray, frame, &series, flying, &step);
+  real u = series_value_and_rate(&series, step, &infall);
 
-    /* Near u = 0 the motion is a sine: step back along one, then correct by Newton's method. */
-    const mask escaped = flying & (u <= 0.0f) & (infall < 0.0f);
-    if (any_lane(escaped)) {
-      const real past = u * recip(infall);
-      real end = step - past * (1.0f + ray->radial.quadratic * square(past) * (1.0f / 3)), rate;
+  /* Near u = 0 the motion is a sine: step back along one, then correct by Newton's method. */
+  const mask escaped = flying & (u <= 0.0f) & (infall < 0.0f);
+  if (any_lane(escaped)) {
+    const real past = u * recip(infall);
+    real end = step - past * (1.0f + ray->radial.quadratic * square(past) * (1.0f / 3)), rate;
+    for (int i = 0; i < BY_PRECISION(1, 2); i++) {
       const real miss = series_value_and_rate(&series, end, &rate);
       end -= miss * recip(rate);
-      step = pick(escaped, end, step), u = pick(escaped, 0.0f, u), infall = pick(escaped, rate, infall);
     }
-
-    radial_project(spacetime, &ray->radial, &u, &infall);
-    const Moments mean = mean_moments(spacetime, &ray->radial, near, &series, step, u, infall);
-    ray->moments.first = pick(flying, ray->moments.first + step * mean.first, ray->moments.first);
-    ray->moments.second = pick(flying, ray->moments.second + step * mean.second, ray->moments.second);
-    ray->moments.third = pick(flying, ray->moments.third + step * mean.third, ray->moments.third);
-    ray->time = pick(flying, ray->time + step, ray->time);
-    ray->u = pick(flying, u, ray->u), ray->infall = pick(flying, infall, ray->infall);
-
-    const mask fallen = flying & (infall >= 0.0f) & (u >= ray->point_of_no_return);
-    ray->fate = pick_whole(on_disk, GEO_HIT_DISK,
-                           pick_whole(escaped, GEO_HIT_SKY, pick_whole(fallen, GEO_HIT_HORIZON, ray->fate)));
-    flying = ray->fate == RAY_FLYING;
+    step = pick(escaped, end, step);
   }
-  ray->fate = pick_whole(flying, GEO_HIT_UNRESOLVED, ray->fate);
+
+  radial_project(spacetime, &ray->radial, &u, &infall);
+  set_moments(&ray->moments, flying, ray->moments,
+              step_moments(spacetime, &ray->radial, near, &series, step));
+  ray->time = pick(flying, ray->time + step, ray->time);
+  ray->u = pick(flying, u, ray->u), ray->infall = pick(flying, infall, ray->infall);
+  ray->steps = pick_whole(flying, ray->steps + 1, ray->steps);
+
+  const mask fallen = flying & (infall >= 0.0f) & (u >= ray->point_of_no_return);
+  const whole otherwise = pick_whole(flying & (ray->steps >= MAX_STEPS), GEO_HIT_UNRESOLVED, ray->fate);
+  ray->fate = pick_whole(on_disk, GEO_HIT_DISK,
+                         pick_whole(escaped, GEO_HIT_SKY, pick_whole(fallen, GEO_HIT_HORIZON, otherwise)));
+}
+
+/* Takes every flying lane to the disk, the sky or the horizon. */
+GEO_LARGE_FN void ray_advance(Ray *ray, const GeoFrame *frame, bool near) {
+  if (any_lane(ray->on_arc & (ray->fate == RAY_FLYING)))
+    ray_follow_arc(ray, frame, ray->on_arc & (ray->fate == RAY_FLYING));
+  ROLLED
+  while (any_lane(ray->fate == RAY_FLYING))
+    ray_step(ray, frame, near, ray->fate == RAY_FLYING);
 }
 
 GEO_FN void ray_pass_disk(Ray *ray, mask passing) {
   ray->fate = pick_whole(passing, RAY_FLYING, ray->fate);
-  ray->order = pick_whole(passing, ray->order + 1, ray->order);
-  ray->next_crossing = pick(passing, ray->next_crossing + ray->crossing_interval, ray->next_crossing);
+  ray_cross_plane(ray, passing);
 }
 
 GEO_FN PolarPlace ray_place(const Ray *ray, const GeoFrame *frame, bool near, mask wanted) {
-  PolarPlace place = polar_place(&ray->polar, &ray->photon, ray->time, wanted);
-  place.turn +=
-      ray->photon.azimuth + radial_turn(&frame->spacetime, &ray->radial, near, &ray->moments, ray->time);
+  PolarPlace place = polar_place(&ray->polar, &ray->photon, OPTICS(frame)->log2_tolerance, ray->time, wanted);
+  place.turn += ray->photon.azimuth +
+                radial_turn(&OPTICS(frame)->spacetime, &ray->radial, near, &ray->moments, ray->time);
   return place;
 }
 
@@ -135,10 +187,10 @@ typedef struct {
 } DiskHit;
 
 GEO_FN DiskHit ray_disk_hit(const Ray *ray, const GeoFrame *frame, bool near, mask wanted) {
-  const GeoSpacetime *spacetime = &frame->spacetime;
+  const Spacetime *spacetime = &OPTICS(frame)->spacetime;
   const PolarPlace place = ray_place(ray, frame, near, wanted);
   const real u = ray->u, e = ray->radial.energy, l = ray->radial.angular_momentum;
-  const float a = spacetime->spin;
+  const scalar a = spacetime->spin;
   DiskHit hit;
   hit.radius = recip(u);
   hit.azimuth = angle_of(place.direction.x, place.direction.y) + place.turn;
@@ -156,4 +208,13 @@ GEO_FN DiskHit ray_disk_hit(const Ray *ray, const GeoFrame *frame, bool near, ma
   hit.delay = hit.polar_delay + radial_delay(spacetime, &ray->radial, near, &ray->photon, &ray->moments,
                                              ray->time, u, ray->infall);
   return hit;
+}
+
+/* For the statistics, once the ray has ended. */
+GEO_FN void count_ray(const GeoFrame *frame, const Ray *ray, mask which) {
+  if (!frame->counters)
+    return;
+  tally(frame->counters->rays, pick_whole(which, 1, 0));
+  tally(frame->counters->steps, pick_whole(which, ray->steps, 0));
+  tally(frame->counters->unresolved, pick_whole(which & (ray->fate == GEO_HIT_UNRESOLVED), 1, 0));
 }

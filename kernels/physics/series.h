@@ -4,9 +4,6 @@
 #include "kernels/lanes/lanes.h"
 
 #define SERIES_ORDER 10
-/* The size of a step's last term, against the size of the motion. The first term left out is several times
- * smaller, which puts it at float32's rounding. */
-#define SERIES_LOG2_TOLERANCE (-22.5f)
 #define LONGEST_STEP 3.0f
 
 typedef struct {
@@ -51,21 +48,21 @@ GEO_FN real series_value_and_rate(const Series *series, real step, real *rate) {
 }
 
 /* From the last two coefficients, since either may pass through zero. Both are against the motion's size. */
-GEO_FN real series_step(real last, real second_last) {
-  const real by_last = (SERIES_LOG2_TOLERANCE - log2_of(last)) * (1.0f / SERIES_ORDER);
-  const real by_second_last =
-      (SERIES_LOG2_TOLERANCE + 2.5f - log2_of(second_last)) * (1.0f / (SERIES_ORDER - 1));
+GEO_FN real series_step(scalar log2_tolerance, real last, real second_last) {
+  const real by_last = (log2_tolerance - log2_of(last)) * (1.0f / SERIES_ORDER);
+  const real by_second_last = (log2_tolerance + 2.5f - log2_of(second_last)) * (1.0f / (SERIES_ORDER - 1));
   return lesser(exp2_of(lesser(by_last, by_second_last)), LONGEST_STEP);
 }
 
-/* Five-point Lobatto quadrature on [0, 1], exact to degree 7. Steps share their end points. */
-#define LOBATTO_END_WEIGHT (1.0f / 20)
-#define LOBATTO_INNER_NODES 3
+/* Four-point Gauss-Legendre quadrature on [0, 1], exact to degree 7. */
+#define GAUSS_NODES 4
 
-GEO_FN float lobatto_node(int i) {
-  return 0.5f + 0.327326835f * (float)(i - 1);
+GEO_FN scalar gauss_node(int i) {
+  const double nodes[GAUSS_NODES] = {0.06943184420297371, 0.33000947820757187, 0.66999052179242813,
+                                     0.93056815579702629};
+  return (scalar)nodes[i];
 }
 
-GEO_FN float lobatto_weight(int i) {
-  return i == 1 ? 16.0f / 45 : 49.0f / 180;
+GEO_FN scalar gauss_weight(int i) {
+  return (scalar)(i == 1 || i == 2 ? 0.32607257743127307 : 0.17392742256872693);
 }

@@ -89,20 +89,20 @@ GEO_FN Triple milky_way_at(real longitude, float latitude, int finest_bits) {
   const real inner = exp_of(round_sky * (-0.5f / (52 * 52)));
   const float off_poles = cosf(latitude * (PI / 180));
   const real disk = (0.22f + 0.62f * inner) *
-                    (exp_of(height * (-1 / 4.5f)) + 0.16f * off_poles * exp_of(height * (-1 / 13.0f)));
-  const real bulge = 2.1f * off_poles * exp_of(-root(round_sky * (1 / 56.0f) + b * b * (1 / 28.0f) + 0.3f));
+                    (exp_of(height * (-1 / 3.6f)) + 0.10f * off_poles * exp_of(height * (-1 / 13.0f)));
+  const real bulge = 2.6f * off_poles * exp_of(-root(round_sky * (1 / 40.0f) + b * b * (1 / 16.0f) + 0.3f));
   const real clouds = LANDMARKS(star_clouds, blend(longitude, l, 0.4f), blend(latitude, b, 0.4f), latitude);
   const Triple stars =
-      plus(scaled(blend_triple(triple(0.74f, 0.86f, 1.16f), triple(0.98f, 0.93f, 0.98f), inner),
+      plus(scaled(blend_triple(triple(0.55f, 0.80f, 1.40f), triple(0.66f, 0.82f, 1.32f), inner),
                   disk + 0.55f * clouds),
-           scaled(triple(1.18f, 0.93f, 0.66f), bulge));
+           scaled(triple(1.40f, 0.95f, 0.52f), bulge));
 
   const real lane = (0.35f + 1.1f * inner) * exp_of(square(b - 0.3f) * (-0.5f / 4.0f)) +
                     0.30f * exp_of(height * (-1 / 11.0f));
   const real depth = (lane + LANDMARKS(dark_clouds, l, b, latitude)) * exp_of(0.62f * wisps - 0.15f);
-  const Triple clear = triple(exp_of(-0.80f * depth), exp_of(-1.00f * depth), exp_of(-1.25f * depth));
+  const Triple clear = triple(exp_of(-0.74f * depth), exp_of(-1.00f * depth), exp_of(-1.35f * depth));
   const Triple seen = times(stars, blend_triple(clear, triple(0.85f, 0.92f, 1.1f), spread(0.07f)));
   const real hydrogen = LANDMARKS(nebulae, longitude, spread(latitude), latitude) * exp_of(-0.4f * wisps);
   return scaled(plus(scaled(seen, exp_of(0.14f * clumps)), scaled(triple(0.9f, 0.22f, 0.36f), hydrogen)),
-                0.05f);
+                0.085f);
 }

@@ -9,9 +9,13 @@ GEO_FN bits scramble(bits x) {
   return x * 0x85ebca77u;
 }
 
-/* The top 23 bits as a number in [0, 1). */
+/* The top 23 bits as a number in [1, 2). */
+GEO_FN real one_plus_fraction(bits x) {
+  return from_bits((x >> 9) | 0x3f800000u);
+}
+
 GEO_FN real fraction_of(bits x) {
-  return from_bits((x >> 9) | 0x3f800000u) - 1.0f;
+  return one_plus_fraction(x) - 1.0f;
 }
 
 /* Along one row of a lattice of 2^cell_bits cells round a circle. `phase` is in 2^-32 turns, and `off_row` is

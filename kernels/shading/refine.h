@@ -22,7 +22,8 @@ GEO_FN bits guide_of(const GeoFrame *frame, const Sample *sample) {
       pick_whole(distance < 1.5f, 3, pick_whole(distance < 5.0f, 2, pick_whole(distance < 12.0f, 1, 0)));
   /* A quad's one-sided differences would make a star that is barely a pixel wide twinkle. */
   if (frame->sky.star_variance < 1)
-    demand = pick_whole((demand == 0) & ((sample->stars.x + sample->stars.z) * frame->film.exposure > 0.04f),
+    demand = pick_whole((demand == 0) & ((sample->stars.x + sample->stars.z) * frame->film.exposure >
+                                         pick(distance < 40.0f, 0.0004f, 0.01f)),
                         1, demand);
   return guide_component(light.x) | guide_component(light.y) << 8 | guide_component(light.z) << 16 |
          (bits)sample->signature << SIGNATURE_SHIFT | (bits)demand << DEMAND_SHIFT;

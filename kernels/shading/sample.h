@@ -32,18 +32,21 @@ typedef struct {
 typedef struct {
   const GeoViewpoint *view;
   real column[QUAD_PARTS], row[QUAD_PARTS];
+  mask counted;                   /* false in lanes that only fill a vector or a warp */
   float star_variance;            /* in steps between samples */
+  float instants;                 /* of its pixel */
   float duration;                 /* the scene time that it stands for, M */
   float moved_across, moved_down; /* since the previous instant, in steps between samples */
 } Quad;
 
 GEO_FN void measure_edge_distance(const Ray ray[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
   FOR_EACH_PART (part) {
-    const real barrier = ray[part].barrier;
-    const real across = quad_other(ray[part].barrier, part, QUAD_ACROSS) - barrier;
-    const real down = quad_other(ray[part].barrier, part, QUAD_DOWN) - barrier;
+    const real barrier = ray[part].barrier.height;
+    const real across = quad_other(ray[part].barrier.height, part, QUAD_ACROSS) - barrier;
+    const real down = quad_other(ray[part].barrier.height, part, QUAD_DOWN) - barrier;
     const real distance = magnitude(barrier) * inverse_root(across * across + down * down);
-    sample[part].edge_distance = pick(ray[part].meets_barrier & (magnitude(barrier) < 0.7f), distance, NEVER);
+    const mask approaches = (ray[part].barrier.lowest - ray[part].u) * ray[part].infall > 0.0f;
+    sample[part].edge_distance = pick(approaches & (magnitude(barrier) < 0.7f), distance, NEVER);
   }
 }
 
@@ -114,6 +117,9 @@ GEO_FN void shade_sky(const GeoFrame *frame, Variant variant, const Quad *quad, 
             plus(minus(n, trail[part].direction), plus(scaled(across, sideways), scaled(down, downwards)));
         const mask known = trail[part].known & (dot(step, step) < WIDEST_FOOTPRINT * WIDEST_FOOTPRINT);
         patch.trail = ellipse_of_step(&patch, pick_triple(known, step, triple(0.0f, 0.0f, 0.0f)));
+        const real motion =
+            (patch.trail.south + patch.trail.east) * recip(patch.footprint.south + patch.footprint.east);
+        patch.widening = lesser(1.0f + 4.0f * motion, quad->instants);
       }
       const SkyLight light =
           sky_light(frame, variant.sky, &patch, quad->star_variance, ray_sky_redshift(&ray[part]), seen);
@@ -133,19 +139,20 @@ GEO_FN mask any_part_has(const Ray ray[QUAD_PARTS], int fate) {
   return found;
 }
 
-/* `trail` is NULL with a closed shutter. */
-GEO_LARGE_FN void sample_quad(const GeoFrame *frame, Variant variant, const Quad *quad, Trail *trail,
-                              Sample sample[QUAD_PARTS]) {
+/* `guides` asks for the edge distance. `trail` is NULL with a closed shutter. */
+GEO_LARGE_FN void sample_quad(const GeoFrame *frame, Variant variant, const Quad *quad, bool guides,
+                              Trail *trail, Sample sample[QUAD_PARTS]) {
   Ray ray[QUAD_PARTS];
   real transmitted[QUAD_PARTS];
   FOR_EACH_PART (part) {
-    ray_start(&ray[part], frame,
+    ray_start(&ray[part], frame, variant.near,
               photon_at(frame, quad->view, quad->column[part], quad->row[part], variant.panorama));
     sample[part].disk = sample[part].sky = sample[part].stars = triple(0.0f, 0.0f, 0.0f);
-    sample[part].signature = spread_whole(0);
+    sample[part].signature = spread_whole(0), sample[part].edge_distance = spread(NEVER);
     transmitted[part] = spread(1.0f);
   }
-  measure_edge_distance(ray, sample);
+  if (guides)
+    measure_edge_distance(ray, sample);
 
   /* Layers are shaded in the order of their crossings, so that a footprint joins hits of one image. */
   ROLLED
@@ -165,6 +172,9 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, Variant variant, const Quad
     const mask fallen = (ray[part].fate == GEO_HIT_HORIZON) & ray[part].photon.in_view;
     const whole ending =
         pick_whole(ray[part].fate == GEO_HIT_SKY, 2 + (ray[part].order & 7), pick_whole(fallen, 1, 0));
+    count_ray(frame, &ray[part],
+              quad->counted & (quad->column[part] < (float)frame->width) &
+                  (quad->row[part] < (float)frame->height));
     sample[part].shadow = pick(fallen, transmitted[part], 0.0f);
     sample[part].signature = pick_whole(sample[part].signature == 0, ending, sample[part].signature);
   }

@@ -13,8 +13,8 @@ typedef struct {
 GEO_FN Triple grid_light(const SkyPatch *patch) {
   const float periods = 18 / PI, thickness = 0.035f;
   const real inverse_sin = recip(greater(patch->sin_theta, 0.05f));
-  const real tall = root(patch->footprint.south + patch->trail.south);
-  const real wide = root(patch->footprint.east + patch->trail.east) * inverse_sin;
+  const Ellipse filter = filter_of(patch);
+  const real tall = root(filter.south), wide = root(filter.east) * inverse_sin;
   const real parallel = line_coverage(patch->theta * periods, tall * periods, spread(thickness));
   const real meridian = line_coverage(patch->phi * periods, wide * periods, thickness * inverse_sin);
   const real north = saturate(0.5f + patch->direction.z * recip(tall + 1e-7f));

@@ -69,7 +69,7 @@ GEO_FN Triple trilinear_light(const GeoSkyView *sky, real level, real theta, rea
 
 /* Taps lie along the footprint's long axis on the sphere, so the wrap and the poles are nothing special. */
 GEO_FN Triple picture_light(const GeoSkyView *sky, const SkyPatch *patch, mask wanted) {
-  const Ellipse e = ellipse_sum(patch->footprint, spread(1.0f), patch->trail, spread(1.0f));
+  const Ellipse e = filter_of(patch);
   const real mean = 0.5f * (e.south + e.east), skew = 0.5f * (e.south - e.east),
              gap = root(skew * skew + e.mixed * e.mixed);
   const real length = root(mean + gap), breadth = root(greater(mean - gap, 0.0f));

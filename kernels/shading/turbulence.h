@@ -11,7 +11,11 @@
 #define TURBULENCE_OCTAVES 7
 #define COARSEST_CELL_BITS 3
 #define SPIRAL_TURNS_PER_OCTAVE 0.30f
+#define CLARITY_START 1.3f
+#define CLARITY_SLOPE 0.6f
 #define OCTAVE_GAIN 0.84f
+/* Of two rings of noise, eased together. */
+#define RING_DEVIATION 0.214f
 
 /* A patch of the disk, and the footprint's widths there. */
 typedef struct {
@@ -19,42 +23,52 @@ typedef struct {
   real log2_radius_width, turns_width;
 } DiskPatch;
 
+/* A seeded number in [1, 2). The top bits of a square are random enough, and cost two multiplications. */
+GEO_FN real ring_value(bits key, bits cell) {
+  const bits mixed = cell * 0x9e3779b1u + key;
+  return one_plus_fraction(mixed * mixed);
+}
+
+/* Value noise in [1, 2) on 2^cell_bits cells round the ring in `row` of the table. */
+GEO_FN real ring_noise(const GeoDisk *disk, whole row, bits key, bits phase, bits clock, int cell_bits) {
+  phase += key - fetch_bits(disk->tables->turns, row) * clock;
+  const real before = ring_value(key, phase >> (32 - cell_bits));
+  const real after = ring_value(key, (phase + (1u << (32 - cell_bits))) >> (32 - cell_bits));
+  return blend(before, after, ease(fraction_of(phase << cell_bits)));
+}
+
 /* Gives noise of about unit variance, and how much of that variance was too fine for the footprint. */
 GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, real time, mask wanted,
                           real *lost_variance) {
   const bits clock = (bits)to_whole(time * (float)(4294967296.0 / GEO_DISK_PERIOD)) + disk->epoch;
   const bits phase = phase_of(patch->turns + SPIRAL_TURNS_PER_OCTAVE * patch->log2_radius);
   const float coarsest_rows = GEO_ROWS_PER_OCTAVE >> (TURBULENCE_OCTAVES - 1);
-  real cells_covered =
+  const real cells_covered =
       greater(patch->log2_radius_width * coarsest_rows, patch->turns_width * (1 << COARSEST_CELL_BITS));
-  real place = patch->log2_radius * coarsest_rows, sum = spread(0.0f), lost = spread(1.0f);
+  /* The warps below add up to less than one of the coarsest rings, and the table has that much to spare. */
+  real place = (clamp_to(patch->log2_radius, 0.0f, GEO_ORBIT_OCTAVES) + GEO_ORBIT_MARGIN) * coarsest_rows;
+  real sum = spread(0.0f), lost = spread(1.0f);
   float amplitude = 0.567f; /* the squares add up to 1 */
 
-  ROLLED
+  UNROLLED
   for (int octave = 0; octave < TURBULENCE_OCTAVES; octave++) {
-    const real clarity = saturate(1.6f - 2.0f * cells_covered);
+    /* A box filter's response to the octave's main frequency, as a ramp. */
+    const real clarity = saturate(CLARITY_START - cells_covered * (CLARITY_SLOPE * (float)(1 << octave)));
     if (!any_lane(wanted & (clarity > 0.0f)))
       break;
-    const int row_bits = TURBULENCE_OCTAVES - 1 - octave, cell_bits = COARSEST_CELL_BITS + octave;
-    const real ring = round_down(clamp_to(place, 0.0f, (float)((GEO_ORBIT_ROWS >> row_bits) - 2))),
-               off_ring = place - ring;
-    const whole row = to_whole(ring) << row_bits, next_row = row + (1 << row_bits);
-    const uint32_t key = disk->seed + (uint32_t)octave * 0x632be5abu;
-    const bits inner_key = ((bits)row + key) * 0x2c1b3c6du, outer_key = ((bits)next_row + key) * 0x2c1b3c6du;
-    const bits inner_phase = phase + inner_key - fetch_bits(disk->tables->turns, row) * clock;
-    const bits outer_phase = phase + outer_key - fetch_bits(disk->tables->turns, next_row) * clock;
-    const real inner = row_noise(inner_key, inner_phase, cell_bits, off_ring);
-    const real noise =
-        blend(inner, row_noise(outer_key, outer_phase, cell_bits, off_ring - 1.0f), ease(off_ring));
+    const int rows = 1 << (TURBULENCE_OCTAVES - 1 - octave), cell_bits = COARSEST_CELL_BITS + octave;
+    const whole ring = to_whole(place);
+    const bits key = (bits)ring * 0x2c1b3c6du + (disk->seed + (uint32_t)octave * 0x632be5abu);
+    const real inner = ring_noise(disk, ring * rows, key, phase, clock, cell_bits);
+    const real outer = ring_noise(disk, ring * rows + rows, key + 0x2c1b3c6du, phase, clock, cell_bits);
+    const real noise = clarity * (blend(inner, outer, ease(place - to_real(ring))) - 1.5f);
 
-    const real weight = amplitude * clarity;
-    sum += weight * noise;
-    lost -= weight * weight;
+    sum += (amplitude / RING_DEVIATION) * noise;
+    lost -= (amplitude * amplitude) * square(clarity);
     /* Each octave bends the rings of the finer ones, which turns bands into wisps. */
-    place = 2.0f * place + 1.6f * clarity * noise;
-    cells_covered *= 2.0f;
+    place = 2.0f * place + 0.9f * noise;
     amplitude *= OCTAVE_GAIN;
   }
   *lost_variance = lost;
-  return sum * (1.0f / NOISE_DEVIATION);
+  return sum;
 }

@@ -1,0 +1,144 @@
+#include "elements/trace/pacer.h"
+
+#include "elements/common/camera_caps.h"
+
+/* Shares of the frame period: quality falls above the first, and rises if it would then be under the second.
+ */
+#define TOO_SLOW 0.85
+#define FAST_ENOUGH 0.6
+/* The first frame at a quality pays for set-up, and is not judged. */
+#define FRAMES_TO_FALL 3
+#define FRAMES_TO_RISE 60
+#define SMOOTHING 0.3
+#define LATENCY_MARGIN 1.5
+
+static gint64 now(void) {
+  return 1000 * g_get_monotonic_time();
+}
+
+void geo_pacer_reset(GeoPacer *pacer, GstBaseTransform *element) {
+  const GstClockTime period = GST_SECOND / GEO_DEFAULT_FRAME_RATE;
+  GST_OBJECT_LOCK(element);
+  *pacer =
+      (GeoPacer){element, .period = period, .budget = period, .ceiling = GEO_QUALITY_BEST, .quality = -1};
+  GST_OBJECT_UNLOCK(element);
+}
+
+static void set_budget(GeoPacer *pacer, GstClockTime budget) {
+  GST_OBJECT_LOCK(pacer->element);
+  const gboolean changed = pacer->budget != budget;
+  pacer->budget = budget;
+  GST_OBJECT_UNLOCK(pacer->element);
+  if (changed && pacer->live)
+    gst_element_post_message(GST_ELEMENT(pacer->element),
+                             gst_message_new_latency(GST_OBJECT(pacer->element)));
+}
+
+void geo_pacer_set_caps(GeoPacer *pacer, const GstCaps *caps) {
+  int frames = 0, seconds = 1;
+  gst_structure_get_fraction(gst_caps_get_structure(caps, 0), "framerate", &frames, &seconds);
+  GST_OBJECT_LOCK(pacer->element);
+  pacer->period = frames > 0 ? gst_util_uint64_scale_int(GST_SECOND, seconds, frames) : 0;
+  GST_OBJECT_UNLOCK(pacer->element);
+  pacer->ceiling = GEO_QUALITY_BEST, pacer->quality = -1;
+  set_budget(pacer, pacer->period);
+}
+
+gboolean geo_pacer_ask_upstream(GeoPacer *pacer) {
+  g_autoptr(GstQuery) query = gst_query_new_latency();
+  pacer->live = FALSE;
+  pacer->debt = 0;
+  if (gst_pad_peer_query(pacer->element->sinkpad, query))
+    gst_query_parse_latency(query, &pacer->live, NULL, NULL);
+  return pacer->live;
+}
+
+static gboolean is_active(GeoPacer *pacer) {
+  return pacer->live && pacer->period > 0 && gst_base_transform_is_qos_enabled(pacer->element);
+}
+
+/* A frame is dropped only if it is late and the fault lies here, since a slow source is not cured by
+ * dropping. */
+gboolean geo_pacer_admit(GeoPacer *pacer, GstBuffer *camera) {
+  if (!is_active(pacer))
+    return TRUE;
+  const GstSegment *segment = &pacer->element->segment;
+  const GstClockTime due = gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(camera));
+  const GstClockTime time = gst_element_get_current_running_time(GST_ELEMENT(pacer->element));
+  const gint64 lateness =
+      GST_CLOCK_TIME_IS_VALID(due) && GST_CLOCK_TIME_IS_VALID(time) ? GST_CLOCK_DIFF(due, time) : 0;
+  pacer->debt = CLAMP(lateness, 0, pacer->debt);
+  if (pacer->debt < (gint64)pacer->period / 2) {
+    pacer->admitted = now(), pacer->rendered = 0;
+    pacer->processed++;
+    return TRUE;
+  }
+  pacer->debt -= (gint64)pacer->period;
+  pacer->debt = MAX(pacer->debt, 0);
+  GstMessage *message =
+      gst_message_new_qos(GST_OBJECT(pacer->element), TRUE, due,
+                          gst_segment_to_stream_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(camera)),
+                          GST_BUFFER_PTS(camera), GST_BUFFER_DURATION(camera));
+  gst_message_set_qos_values(message, lateness, pacer->cost / (double)pacer->period,
+                             1000000 * (pacer->quality + 1) / (GEO_QUALITY_BEST + 1));
+  gst_message_set_qos_stats(message, GST_FORMAT_BUFFERS, pacer->processed, ++pacer->dropped);
+  gst_element_post_message(GST_ELEMENT(pacer->element), message);
+  return FALSE;
+}
+
+void geo_pacer_limit(GeoPacer *pacer, GeoTraceSettings *settings) {
+  if (!pacer->admitted)
+    return;
+  if (settings->look.quality > pacer->ceiling)
+    settings->look.quality = pacer->ceiling, settings->look.samples = 0;
+  if (settings->look.quality != pacer->quality)
+    pacer->frames_at_quality = 0;
+  pacer->quality = settings->look.quality;
+  pacer->batch = settings->batch;
+}
+
+static void judge(GeoPacer *pacer, double cost) {
+  const int quality = pacer->quality, frames = ++pacer->frames_at_quality;
+  const double period = (double)pacer->period;
+  if (frames == 1)
+    return;
+  if (frames == 2 && quality == pacer->ceiling && quality < GEO_QUALITY_BEST && pacer->saving[quality] == 0)
+    pacer->saving[quality] = pacer->cost / cost;
+  pacer->cost = frames == 2 ? cost : pacer->cost + SMOOTHING * (cost - pacer->cost);
+
+  if (pacer->cost > TOO_SLOW * period && quality > GEO_QUALITY_DRAFT &&
+      (frames >= FRAMES_TO_FALL || cost > 2 * period)) {
+    pacer->ceiling = quality - 1;
+    pacer->saving[pacer->ceiling] = 0;
+  } else if (quality == pacer->ceiling && quality < GEO_QUALITY_BEST && frames >= FRAMES_TO_RISE &&
+             pacer->cost * MAX(pacer->saving[quality], 1.5) < FAST_ENOUGH * period) {
+    pacer->ceiling++;
+  } else if (quality == GEO_QUALITY_DRAFT && frames >= FRAMES_TO_FALL &&
+             pacer->cost + period / 2 > (double)pacer->budget && pacer->cost > period / 2) {
+    /* Nothing is left to lower, so the sinks must allow for the true time, and for a frame's wait. */
+    set_budget(pacer, (GstClockTime)(LATENCY_MARGIN * pacer->cost + period / 2));
+  }
+}
+
+void geo_pacer_note_output(GeoPacer *pacer, gboolean has_frame) {
+  if (!pacer->admitted)
+    return;
+  if (has_frame && !pacer->rendered) {
+    pacer->rendered = now();
+    judge(pacer, (double)(pacer->rendered - pacer->admitted) / pacer->batch);
+  } else if (!has_frame) {
+    pacer->debt = MAX(pacer->debt + now() - pacer->admitted - (gint64)pacer->period, 0);
+    pacer->admitted = 0;
+  }
+}
+
+void geo_pacer_add_latency(GeoPacer *pacer, GstQuery *query, int batch) {
+  gboolean live;
+  GstClockTime least, most;
+  gst_query_parse_latency(query, &live, &least, &most);
+  GST_OBJECT_LOCK(pacer->element);
+  const GstClockTime own = pacer->budget * batch + pacer->period * (batch - 1);
+  GST_OBJECT_UNLOCK(pacer->element);
+  if (live)
+    gst_query_set_latency(query, live, least + own, GST_CLOCK_TIME_IS_VALID(most) ? most + own : most);
+}

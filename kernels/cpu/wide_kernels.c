@@ -1,0 +1,11 @@
+#define GEO_DOUBLE
+#include "kernels/cpu/lane_blocks.h"
+#include "kernels/physics/ray_map.h"
+
+static void map_block(const GeoFrame *frame, whole column, whole row) {
+  map_pixel(frame, column, row);
+}
+
+void OF_THIS_SET(geo_wide_map_tile)(const GeoFrame *frame, int left, int top) {
+  for_each_block(frame, left, top, 1, map_block);
+}

@@ -1,0 +1,110 @@
+#include "kernels/host/view.h"
+
+#include "kernels/error.h"
+#include "kernels/host/sampling.h"
+#include "kernels/host/viewpoint.h"
+
+#include <math.h>
+#include <string.h>
+
+/* In single precision, the first term that a step leaves out is then at the level of rounding. */
+#define SINGLE_TOLERANCE 1.7e-7
+#define DOUBLE_TOLERANCE 1e-10
+
+/* Rays that linger beside a horizon wind up so fast that float32 cannot hold their azimuth to 1e-4. */
+#define SMALLEST_SINGLE_HALF_GAP 0.03
+#define SMALLEST_SINGLE_HEIGHT 0.25
+
+static gboolean plan_lens(const GeoCamera *camera, const GeoTarget *target, GeoFrame *frame, GError **error) {
+  const int across = camera->stereo == GEO_STEREO_SIDE_BY_SIDE ? 2 : 1,
+            down = camera->stereo == GEO_STEREO_TOP_BOTTOM ? 2 : 1;
+  const int multiple = target->pixels.layout == GEO_LAYOUT_YUV420 ? 4 : 2;
+  if (target->width > GEO_MAX_FRAME_SIDE || target->height > GEO_MAX_FRAME_SIDE)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "A frame of %dx%d is past the limit of %d pixels a side",
+                    target->width, target->height, GEO_MAX_FRAME_SIDE);
+  if ((across > 1 && target->width % multiple) || (down > 1 && target->height % multiple))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "stereo cannot halve a frame of %dx%d: in this format its %s must be a multiple of %d",
+                    target->width, target->height, across > 1 ? "width" : "height", multiple);
+  frame->width = target->width / across;
+  frame->height = target->height / down;
+  frame->projection = (int)camera->projection;
+  frame->wide_optics.pixel_scale = 2.0 / frame->width;
+  frame->wide_optics.row_scale = 2.0 / frame->width / target->pixel_aspect;
+  frame->stations =
+      across * down > 1 && camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? GEO_EYE_STATIONS + 2 : 1;
+  return TRUE;
+}
+
+static gboolean map_needs_doubles(const GeoScene *scene, const GeoWideSpacetime *spacetime,
+                                  const GeoDiskShape *disk) {
+  const double height = scene->camera->instants[GEO_CAMERA_MIDDLE].position[0] - spacetime->outer;
+  return (scene->camera->projection != GEO_PROJECTION_PLANE && height < SMALLEST_SINGLE_HEIGHT) ||
+         (spacetime->half_gap < SMALLEST_SINGLE_HALF_GAP && scene->camera->spin != 0) ||
+         (scene->look->disk == GEO_DISK_THIN && disk->inner - spacetime->outer < SMALLEST_SINGLE_HEIGHT / 2);
+}
+
+gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *view, GeoFrame *frame,
+                       GError **error) {
+  const GeoCamera *camera = scene->camera;
+  const GeoLook *look = scene->look;
+  const gboolean is_map = target->pixels.layout == GEO_LAYOUT_RAY_MAP, has_disk = look->disk == GEO_DISK_THIN;
+  if (!plan_lens(camera, target, frame, error))
+    return FALSE;
+  if (!is_map)
+    frame->sampling = geo_plan_sampling(camera, look, frame->width);
+  view->epoch = geo_plan_spacetime(camera, frame->sampling.blurred, frame);
+  view->disk = geo_disk_shape(geo_camera_hole(camera), look);
+  view->eyes = camera->stereo == GEO_STEREO_NONE ? 1 : 2;
+
+  GeoWideOptics *optics = &frame->wide_optics;
+  frame->wide = is_map && (look->precision == GEO_PRECISION_DOUBLE ||
+                           map_needs_doubles(scene, &optics->spacetime, &view->disk));
+  optics->inner_u = has_disk ? 1 / view->disk.inner : 0;
+  optics->outer_u = has_disk ? 1 / view->disk.outer : 1;
+  /* A near camera's rays start among the photon orbits, which magnify errors. */
+  const double usual = frame->wide ? DOUBLE_TOLERANCE : frame->near ? SINGLE_TOLERANCE / 4 : SINGLE_TOLERANCE;
+  optics->log2_tolerance = log2(look->tolerance > 0 ? look->tolerance : usual);
+  return TRUE;
+}
+
+/* May be done in place. */
+static void narrow(const void *doubles, void *floats, gsize count) {
+  for (gsize i = 0; i < count; i++) {
+    double wide;
+    memcpy(&wide, (const char *)doubles + i * sizeof wide, sizeof wide);
+    memcpy((char *)floats + i * sizeof(float), &(float){(float)wide}, sizeof(float));
+  }
+}
+
+void geo_plan_eye(const GeoScene *scene, const GeoView *view, int eye, GeoFrame *frame,
+                  GByteArray *viewpoints) {
+  const int instants = geo_sampling_instants(&frame->sampling), count = instants * frame->stations;
+  GeoWideViewpoint *all = (GeoWideViewpoint *)g_byte_array_set_size(viewpoints, count * sizeof *all)->data;
+  for (int i = 0; i < instants; i++)
+    geo_plan_viewpoints(scene->camera, frame, view->epoch,
+                        geo_sampling_offset(&frame->sampling, scene->look, i),
+                        view->eyes == 1 ? 0 : 2 * eye - 1, all + (ptrdiff_t)i * frame->stations);
+  frame->wide_optics.viewpoint = all[0];
+  narrow(&frame->wide_optics, &frame->optics, sizeof frame->optics / sizeof(float));
+  if (count == 1) {
+    g_byte_array_set_size(viewpoints, 0);
+  } else if (!frame->wide) {
+    narrow(all, all, viewpoints->len / sizeof(double));
+    g_byte_array_set_size(viewpoints, viewpoints->len / 2);
+  }
+}
+
+GeoPixels geo_eye_pixels(GeoPixels pixels, const GeoTarget *target, const GeoFrame *frame, int eye) {
+  const gboolean map = pixels.layout == GEO_LAYOUT_RAY_MAP || pixels.layout == GEO_LAYOUT_LIGHT_MAP;
+  const gsize column = (gsize)eye * (target->width - frame->width),
+              row = (gsize)eye * (target->height - frame->height);
+  for (int i = 0; i < GEO_MAX_PLANES; i++) {
+    const int halved = i > 0 && pixels.layout == GEO_LAYOUT_YUV420;
+    const int samples = pixels.layout == GEO_LAYOUT_PACKED ? 4 : halved ? pixels.chroma_step : 1;
+    if (pixels.planes[i])
+      pixels.planes[i] +=
+          (row >> halved) * pixels.strides[map ? 0 : i] + (column >> halved) * samples * pixels.sample_bytes;
+  }
+  return pixels;
+}
