@@ -30,7 +30,7 @@ static const GeoParameter rows[] = {
   {"metric", "METRIC", "The spacetime",
    AT(CHOICE, metric), GEO_METRIC_KERR, .choices = metric_type},
   {"spin", "SPIN", "Spin a of the hole, with spin^2 + charge^2 at most 1; negative turns against the disk",
-   AT(NUMBER, spin), 0.9, "M", -1, 1},
+   AT(NUMBER, spin), 0.6, "M", -1, 1},
   {"charge", "CHARGE", "Electric charge q of the hole",
    AT(NUMBER, charge), 0, "M", -1, 1},
 
