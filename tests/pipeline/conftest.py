@@ -31,3 +31,9 @@ def engine(request):
     if flag and flag not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip(f"this processor has no {flag}")
     return {"backend": "cpu", "simd": request.param}
+
+
+@pytest.fixture
+def record_property(record_property):
+    """Records a figure as a plain float: a numpy number ends a parallel run, whose workers cannot send it."""
+    return lambda name, figure: record_property(name, float(figure))
