@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 pytest.register_assert_rewrite("launch")
@@ -35,5 +36,5 @@ def engine(request):
 
 @pytest.fixture
 def record_property(record_property):
-    """Records a figure as a plain float: a numpy number ends a parallel run, whose workers cannot send it."""
-    return lambda name, figure: record_property(name, float(figure))
+    """Records figures as plain numbers: a numpy number ends a parallel run, whose workers cannot send it."""
+    return lambda name, figure: record_property(name, np.asarray(figure).tolist())
