@@ -4,17 +4,17 @@
 #include <cuda.h>
 #include <glib.h>
 
+// clang-format off
 #define GEO_CUDA_FUNCTIONS(X)                                                                                \
-  X(cuInit)                                                                                                  \
-  X(cuDriverGetVersion)                                                                                      \
-  X(cuGetErrorString)                                                                                        \
-  X(cuDeviceGetCount)                                                                                        \
-  X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent)        \
-      X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuLaunchKernel) X(cuMemAlloc)           \
-          X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemsetD8Async) X(cuMemcpyHtoDAsync)            \
-              X(cuMemcpyDtoHAsync) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize)               \
-                  X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord)                   \
-                      X(cuEventSynchronize) X(cuEventElapsedTime) X(cuMemcpyDtoH)
+  X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString)                                                        \
+  X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetAttribute)                                             \
+  X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent)                                                   \
+  X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuLaunchKernel)                             \
+  X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost)                                              \
+  X(cuMemsetD8Async) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoH)                               \
+  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent)                           \
+  X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventElapsedTime)
+// clang-format on
 
 #define GEO_CUDA_POINTER(function) __typeof__(function) *function; // NOLINT(bugprone-macro-parentheses)
 

@@ -9,7 +9,7 @@
 #define SHADOW_RADIUS 5.2
 
 static int quads_at(int level) {
-  return 1 << (2 * level - 2);
+  return 1 << (2 * CLAMP(level, 1, GEO_LEVELS - 1) - 2);
 }
 
 /* About how many pixels the hole and the disk's outline cross while the shutter is open. */

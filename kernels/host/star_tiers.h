@@ -8,5 +8,5 @@
 
 /* Places the tiers at *words and moves that past them. Returns their number. */
 int geo_star_tiers_lay_out(gsize stars, GeoStarTier tiers[GEO_MAX_STAR_TIERS], gsize *words);
-/* Sorts `stars`, which are GeoCatalogStar. `data` is zeroed. FALSE if memory runs out. */
-gboolean geo_star_tiers_fill(GArray *stars, const GeoStarTier *tiers, int count, uint32_t *data);
+/* Sorts `catalog`, which holds GeoCatalogStars. `data` is zeroed. FALSE if memory runs out. */
+gboolean geo_star_tiers_fill(GArray *catalog, const GeoStarTier *tiers, int count, uint32_t *data);

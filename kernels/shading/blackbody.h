@@ -21,8 +21,8 @@ GEO_FN Triple blackbody(const GeoFrame *frame, real log2_temperature) {
 
 /* What a shift does to light of unknown spectrum, taken to be daylight's. */
 GEO_FN Triple shift_tint(const GeoFrame *frame, real log2_shift) {
-  const float *daylight =
+  const float *white =
       frame->blackbody + 3 * (int)((LOG2_DAYLIGHT - GEO_BLACKBODY_COLDEST) * GEO_BLACKBODY_PER_OCTAVE);
   return times(blackbody(frame, log2_shift + LOG2_DAYLIGHT),
-               triple(1.0f / daylight[0], 1.0f / daylight[1], 1.0f / daylight[2]));
+               triple(1.0f / white[0], 1.0f / white[1], 1.0f / white[2]));
 }
