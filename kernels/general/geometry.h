@@ -30,6 +30,10 @@ GeoMetricPlan geo_geometry_plan(const GeoGeometry *geometry);
 /* Outside the horizon, but for Kerr-Newman. g_thetatheta is sigma, and g_rr is sigma / delta. */
 GeoMetricTerms geo_geometry_terms(const GeoGeometry *geometry, double r, double theta);
 
+/* A disk's radii are Boyer-Lindquist's, or in a wormhole circumferences over 2 pi. These two are inverses. */
+double geo_geometry_disk_radius(const GeoGeometry *geometry, double u);
+double geo_geometry_disk_u(const GeoGeometry *geometry, double radius);
+
 /* NaN where there is none. In a wormhole, which does not pull, it is a body at rest. */
 GeoCircularOrbit geo_geometry_circular_orbit(const GeoGeometry *geometry, double r);
 /* For black holes: coming from far away, where circular orbits towards +phi end, and where stable ones do. */

@@ -1,1 +1,1 @@
-# The general integrator.
+kernel_sources += files('geometry.c', 'geometry_check.c')

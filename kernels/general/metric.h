@@ -4,11 +4,7 @@
 #include "kernels/general/dual.h"
 #include "kernels/general/plan.h"
 
-#ifdef GEO_DOUBLE
-#define NUMBER(number) ((number).as_double)
-#else
-#define NUMBER(number) ((number).as_float)
-#endif
+#define NUMBER(number) BY_PRECISION((number).as_float, (number).as_double)
 
 /* A place and a momentum. These variables are all smooth on the axis. */
 typedef struct {

@@ -26,6 +26,28 @@ typedef struct {
   GeoNumber numbers[GEO_METRIC_NUMBERS];
 } GeoMetricPlan;
 
+/* What a ray needs to know of the thin disk where it meets it, in equal steps of sqrt(log(inner_u / u)). */
+#define GEO_RING_STEPS 512
+enum {
+  GEO_RING_GIRTH, /* u times the radius */
+  GEO_RING_ANGULAR_VELOCITY,
+  GEO_RING_SLOWING, /* (1 / u^t)^2 */
+  GEO_RING_AZIMUTH, /* Boyer-Lindquist's less the chart's */
+  GEO_RING_DELAY,   /* what the chart's delay leaves out */
+  GEO_RING_COLUMNS,
+};
+
+typedef struct {
+  GeoMetricPlan metric;
+  int wormhole;
+  int plain_delay; /* for a camera so near that a ray's energy may vanish: see hamilton.h */
+  GeoNumber tolerance;
+  GeoNumber wall_u;            /* a wormhole's mouth, or where a ray that is moving inwards is lost */
+  GeoNumber throat;            /* its length */
+  GeoNumber inverse_log2_span; /* of the disk, in u */
+  const void *rings;           /* in the rays' precision */
+} GeoMarchPlan;
+
 static inline GeoNumber geo_number(double value) {
   const GeoNumber number = {(float)value, value};
   return number;
