@@ -15,6 +15,7 @@
 #include "elements/elements.h"
 #include "elements/encode/chain.h"
 #include "elements/encode/matroska.h"
+#include "elements/encode/probe.h"
 #include "kernels/error.h"
 
 G_DECLARE_FINAL_TYPE(GstGeodesicEnc, gst_geodesic_enc, GST, GEODESIC_ENC, GstBin)
@@ -223,9 +224,17 @@ static gboolean gst_geodesic_enc_sink_event(GstPad *pad, GstObject *parent, GstE
 }
 
 static GstFlowReturn gst_geodesic_enc_chain(GstPad *pad, GstObject *parent, GstBuffer *buffer) {
-  if (is_open(GST_GEODESIC_ENC(parent)))
+  GstGeodesicEnc *self = GST_GEODESIC_ENC(parent);
+  if (is_open(self))
     return gst_proxy_pad_chain_default(pad, parent, buffer);
   gst_buffer_unref(buffer);
+  if (GST_PAD_IS_FLUSHING(pad))
+    return GST_FLOW_FLUSHING;
+  if (!self->video)
+    geo_element_fail(
+        self,
+        g_error_new(GEO_ERROR, GEO_ERROR_CAPS,
+                    "Data arrived without video caps. Put rawvideoparse or a decoder before geodesicenc"));
   return GST_FLOW_NOT_NEGOTIATED;
 }
 
@@ -234,8 +243,13 @@ static gboolean gst_geodesic_enc_src_event(GstPad *pad, GstObject *parent, GstEv
                          : gst_pad_push_event(GST_GEODESIC_ENC(parent)->chain.sink, event);
 }
 
+static gboolean is_tracer(GstPluginFeature *factory) {
+  return g_str_equal(GST_OBJECT_NAME(factory), "geodesictrace");
+}
+
 static GstCaps *wanted_video(GstGeodesicEnc *self) {
   g_auto(GeoEncodeRequest) request = current_request(self);
+  request.from_tracer = geo_pad_leads_to(self->chain.sink, is_tracer);
   return geo_encode_wanted_video(&request);
 }
 

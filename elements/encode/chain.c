@@ -48,7 +48,7 @@ static gboolean append_detour(GeoEncodeChain *chain, const GeoEncodePlan *plan, 
 }
 
 static gboolean append_preparation(GeoEncodeChain *chain, const GeoEncodePlan *plan, GError **error) {
-  return (!plan->downloads || append(chain, "cudadownload", BAD_PLUGINS, error)) &&
+  return (!plan->downloads || plan->by_mapping || append(chain, "cudadownload", BAD_PLUGINS, error)) &&
          (!plan->changes_yuv || append_detour(chain, plan, error)) &&
          (!plan->converts || append_converter(chain, plan, error)) &&
          (!(plan->downloads || plan->converts) || append_filter(chain, plan->video, error)) &&
@@ -81,7 +81,8 @@ static gboolean start(GeoEncodeChain *chain, GstElement *encoder, GstCaps *video
   gst_pad_event_default(chain->sink, GST_OBJECT(chain->bin), gst_event_new_caps(video));
   g_autoptr(GstPad) input = gst_element_get_static_pad(encoder, "sink");
   return gst_pad_has_current_caps(input) ||
-         GEO_FAIL(error, GEO_ERROR_CAPS, "refused this video: try a smaller size or another codec");
+         GEO_FAIL(error, GEO_ERROR_CAPS,
+                  "refused this video: try a smaller size, a fixed frame rate or another codec");
 }
 
 static gboolean build(GeoEncodeChain *chain, const GeoEncodePlan *plan, const GeoEncodeSettings *settings,
@@ -91,7 +92,9 @@ static gboolean build(GeoEncodeChain *chain, const GeoEncodePlan *plan, const Ge
     return FALSE;
   GstElement *encoder = last(chain);
   geo_encoder_configure(plan->encoder, encoder, settings, plan->video);
-  return append_parser(chain, plan, error) && start(chain, encoder, video, error);
+  g_autoptr(GstCaps) on_host = geo_encode_on_host(video);
+  return append_parser(chain, plan, error) &&
+         start(chain, encoder, plan->by_mapping ? on_host : video, error);
 }
 
 gboolean geo_encode_chain_open(GeoEncodeChain *chain, const GeoEncodePlan *plan,

@@ -7,29 +7,17 @@
 #define SHORTFALL 5
 #define FIRST_UNCHECKED_VERSION 1, 28, 4
 
-static gboolean is_faulty_muxer(GstElement *element) {
-  GstPluginFeature *factory = element ? GST_PLUGIN_FEATURE(gst_element_get_factory(element)) : NULL;
-  return factory && !g_strcmp0(gst_plugin_feature_get_plugin_name(factory), "matroska") &&
+static gboolean is_faulty_muxer(GstPluginFeature *factory) {
+  return !g_strcmp0(gst_plugin_feature_get_plugin_name(factory), "matroska") &&
          g_str_has_suffix(GST_OBJECT_NAME(factory), "mux") &&
          !gst_plugin_feature_check_version(factory, FIRST_UNCHECKED_VERSION);
-}
-
-/* Looks through queues, filters and bins, but not past a tee, whose other branches need the true value. */
-static gboolean leads_to_faulty_muxer(GstPad *source) {
-  for (GstPad *next = gst_object_ref(source); next;) {
-    g_autoptr(GstPad) pad = next, peer = gst_pad_get_peer(pad);
-    g_autoptr(GstElement) element = peer ? gst_pad_get_parent_element(peer) : NULL;
-    if (is_faulty_muxer(element))
-      return TRUE;
-    next = peer ? gst_pad_get_single_internal_link(peer) : NULL;
-  }
-  return FALSE;
 }
 
 static GstPadProbeReturn mend(GstPad *pad, GstPadProbeInfo *info, G_GNUC_UNUSED gpointer data) {
   g_autoptr(GstCaps) caps = geo_probe_copy_caps(info);
   GstVideoMasteringDisplayInfo display;
-  if (caps && gst_video_mastering_display_info_from_caps(&display, caps) && leads_to_faulty_muxer(pad)) {
+  if (caps && gst_video_mastering_display_info_from_caps(&display, caps) &&
+      geo_pad_leads_to(pad, is_faulty_muxer)) {
     display.max_display_mastering_luminance *= SHORTFALL;
     display.min_display_mastering_luminance *= SHORTFALL;
     gst_video_mastering_display_info_add_to_caps(&display, caps);

@@ -22,6 +22,10 @@ GstCaps *geo_encode_any_video(void) {
   return gst_caps_from_string("video/x-raw(" GEO_CUDA_MEMORY "); video/x-raw");
 }
 
+GstCaps *geo_encode_on_host(const GstCaps *video) {
+  return gst_caps_new_full(gst_structure_copy(gst_caps_get_structure(video, 0)), NULL);
+}
+
 static GstCaps *raw_caps(const char *format, gboolean on_device) {
   GstCaps *caps = gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
   if (on_device)
@@ -127,12 +131,17 @@ GstCaps *geo_encode_wanted_video(const GeoEncodeRequest *request) {
   const char *usual = best_format(request, codec, geo_codec_least_depth(codec, request->downstream));
   const char *deep = best_format(request, codec, GEO_DEPTH_10);
   g_autoptr(GstCaps) wanted = gst_caps_new_empty();
-  want(wanted, codec, usual, codec->colorimetry);
+  /* videotestsrc and videoconvert would agree to JPEG's full range, and not make it. */
+  const char *colorimetry = request->from_tracer ? codec->colorimetry : "bt709";
+  want(wanted, codec, usual, colorimetry);
+  want(wanted, codec, usual, "bt709");
+  want(wanted, codec, deep, "bt709"); /* so that asking for 10 bits is not asking for HDR */
   /* HDR gets 10 bits even if nothing can encode them: an error is better than banding. */
-  want(wanted, codec, deep, "bt709");
   want(wanted, codec, deep, "bt2100-pq");
   want(wanted, codec, deep, "bt2100-hlg");
   want(wanted, codec, usual, NULL);
+  want(wanted, codec, "NV12", colorimetry);
+  want(wanted, codec, "I420", colorimetry);
   gst_caps_append(wanted, geo_encode_any_video());
   return gst_caps_intersect_full(wanted, shapes, GST_CAPS_INTERSECT_FIRST);
 }
@@ -235,7 +244,11 @@ static void plan_video(GeoEncodePlan *plan, const GeoCodec *codec, const GstCaps
   plan->downloads = plan->on_device && (plan->converts || !takes(plan->factory, format, TRUE));
   plan->uploads = (plan->downloads || !plan->on_device) && !takes(plan->factory, format, FALSE);
 
-  plan->video = gst_caps_new_full(gst_structure_copy(gst_caps_get_structure(video, 0)), NULL);
+  /* GStreamer 1.22 has it only beside the driver's video libraries, which containers often lack. */
+  g_autoptr(GstElementFactory) downloader = gst_element_factory_find("cudadownload");
+  plan->by_mapping = plan->downloads && !downloader;
+
+  plan->video = geo_encode_on_host(video);
   if (!plan->converts)
     return;
   g_autofree char *colorimetry = gst_video_colorimetry_to_string(&colour);

@@ -7,6 +7,7 @@ typedef struct {
   GeoEncodeSettings settings;
   GstCaps *downstream;
   guint gpu;
+  gboolean from_tracer;
 } GeoEncodeRequest;
 
 void geo_encode_request_clear(GeoEncodeRequest *request);
@@ -17,6 +18,7 @@ typedef struct {
   GstElementFactory *factory;
   gboolean on_device; /* where the video arrives */
   gboolean downloads, converts, uploads;
+  gboolean by_mapping;     /* without cudadownload, whoever maps CUDAMemory downloads it */
   gboolean changes_yuv;    /* from one range or matrix to another */
   gboolean remaps_colours; /* to another curve and other primaries */
   GstCaps *video;          /* after conversion */
@@ -27,6 +29,7 @@ void geo_encode_plan_clear(GeoEncodePlan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GeoEncodePlan, geo_encode_plan_clear)
 
 GstCaps *geo_encode_any_video(void);
+GstCaps *geo_encode_on_host(const GstCaps *video);
 /* What needs no conversion comes first. Any other video follows, so that a refusal can be explained. */
 GstCaps *geo_encode_wanted_video(const GeoEncodeRequest *request);
 

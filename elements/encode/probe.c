@@ -18,3 +18,15 @@ void geo_probe_replace_caps(GstPadProbeInfo *info, GstCaps *caps) {
   gst_event_unref(info->data);
   info->data = gst_event_new_caps(caps);
 }
+
+gboolean geo_pad_leads_to(GstPad *start, gboolean (*matches)(GstPluginFeature *factory)) {
+  for (GstPad *next = gst_object_ref(start); next;) {
+    g_autoptr(GstPad) pad = next, peer = gst_pad_get_peer(pad);
+    g_autoptr(GstElement) element = peer ? gst_pad_get_parent_element(peer) : NULL;
+    GstElementFactory *factory = element ? gst_element_get_factory(element) : NULL;
+    if (factory && matches(GST_PLUGIN_FEATURE(factory)))
+      return TRUE;
+    next = peer ? gst_pad_get_single_internal_link(peer) : NULL;
+  }
+  return FALSE;
+}

@@ -1,4 +1,4 @@
-/* For mending what stock elements send. */
+/* For finding stock elements and mending what they send. */
 #pragma once
 
 #include <gst/gst.h>
@@ -9,3 +9,6 @@ void geo_probe_output(GstElement *element, GstPadProbeType type, GstPadProbeCall
 /* NULL unless the probe's event is caps. */
 GstCaps *geo_probe_copy_caps(GstPadProbeInfo *info);
 void geo_probe_replace_caps(GstPadProbeInfo *info, GstCaps *caps);
+
+/* Looks up- or downstream through queues, filters and bins, as far as the first fork. */
+gboolean geo_pad_leads_to(GstPad *start, gboolean (*matches)(GstPluginFeature *factory));

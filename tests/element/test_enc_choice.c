@@ -212,6 +212,8 @@ static void test_nvenc_gets_device_memory_under_every_name(void) {
     install(cases[i].installed, WORKS);
     g_autoptr(Harness) harness = start("geodesicenc", cases[i].downstream);
     g_autoptr(GstCaps) best = gst_caps_fixate(gst_pad_peer_query_caps(harness->srcpad, NULL));
+    if (g_str_equal(cases[i].downstream, "image/jpeg")) /* as the tracer is asked */
+      gst_caps_set_simple(best, "colorimetry", G_TYPE_STRING, "1:4:7:1", NULL);
     g_autofree char *text = gst_caps_to_string(best), *video = g_strconcat(text, FRAME, NULL);
     g_assert_true(g_str_has_prefix(video, DEVICE));
     g_assert_true(push(harness, video, GST_FLOW_OK));
@@ -267,6 +269,15 @@ static void test_software_takes_over_after_one_download(void) {
   }
 }
 
+static void test_download_needs_no_cudadownload(void) {
+  install("", WORKS);
+  uninstall("cudadownload");
+  g_autoptr(Harness) harness = start("geodesicenc low-latency=true", "ANY");
+  push(harness, DEVICE ", format = NV12" FRAME, GST_FLOW_OK);
+  assert_first_message(harness, GST_MESSAGE_INFO, "*x264enc, from NV12 downloaded from the GPU.");
+  g_assert_cmpuint(gst_harness_buffers_received(harness), ==, 1);
+}
+
 static void test_nvenc_is_not_given_rgb(void) {
   install("nvh264enc", WORKS);
   g_autoptr(Harness) harness = start("geodesicenc", "ANY");
@@ -307,6 +318,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/enc/nvenc-gets-device-memory", test_nvenc_gets_device_memory_under_every_name);
   g_test_add_func("/enc/settings-reach-old-and-new-properties", test_settings_reach_old_and_new_properties);
   g_test_add_func("/enc/software-takes-over-after-one-download", test_software_takes_over_after_one_download);
+  g_test_add_func("/enc/download-needs-no-cudadownload", test_download_needs_no_cudadownload);
   g_test_add_func("/enc/nvenc-is-not-given-rgb", test_nvenc_is_not_given_rgb);
   g_test_add_func("/enc/encoder-is-on-the-frames-gpu", test_encoder_is_on_the_frames_gpu);
   g_test_add_func("/enc/missing-encoder-is-named", test_missing_encoder_is_named_with_its_package);

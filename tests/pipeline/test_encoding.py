@@ -77,16 +77,17 @@ def test_default_is_h264_that_plays(film, muxer):
 @pytest.mark.parametrize(
     "fields",
     [
+        {},
         {"format": "RGBA"},
         {"format": "Y444", "colorimetry": "bt709"},
         {"format": "I420", "colorimetry": "bt601"},
         {"format": "NV12", "colorimetry": "1:3:5:1"},
     ],
-    ids=lambda fields: fields["format"],
+    ids=lambda fields: fields.get("format", "open"),
 )
 def test_known_colour_survives_as_420(codec, film, fields):
-    paint = *pattern(name="solid-color", format="RGBA"), "videoconvert", caps("video/x-raw", **fields)
-    encode(paint, codec, film)
+    converted = *pattern(name="solid-color", format="RGBA"), "videoconvert", caps("video/x-raw", **fields)
+    encode(converted if fields else pattern(name="solid-color"), codec, film)
     assert probe(film)[0]["pix_fmt"] in ("yuv420p", "yuvj420p")
     pixels = decode(film, "-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "rgb24")
     assert np.frombuffer(pixels, np.uint8).reshape(-1, 3).mean(axis=0) == pytest.approx([0x28, 0xC8, 0x64], abs=3)
@@ -99,10 +100,26 @@ def test_ten_bits_stay(film, codec, format):
     assert probe(film)[0]["pix_fmt"] == "yuv420p10le"
 
 
-def test_deep_profile_gets_ten_bits_from_the_tracer():
-    launch.need_element("x264enc")
-    printed = launch.run(*traced({}, GRID), SMALL, "geodesicenc", f"{H264},profile=high-10", "fakesink")
-    assert "from I420_10LE in system memory." in printed
+@pytest.mark.parametrize(
+    ("asked", "downstream", "format", "colorimetry"),
+    [
+        ({}, f"{H264},profile=high-10", "I420_10LE", "bt709"),
+        ({"format": "I420_10LE"}, H264, "I420_10LE", "bt709"),
+        ({"colorimetry": "bt2100-hlg"}, H264, "I420_10LE", "bt2100-hlg"),
+        ({"colorimetry": "bt601"}, H264, "NV12", "bt601"),
+        ({}, JPEG, "I420", "1:4:7:1"),
+        ({"format": "NV12"}, JPEG, "NV12", "1:4:7:1"),
+        ({"colorimetry": "bt709"}, JPEG, "I420", "bt709"),
+    ],
+)
+def test_tracer_is_asked_for_what_the_caps_leave_open(asked, downstream, format, colorimetry):
+    encoder = SOFTWARE[downstream.split(",")[0]]
+    launch.need_element(encoder)
+    stages = caps("video/x-raw", **asked), element("geodesicenc", encoder=encoder), f"{downstream},width=128"
+    printed = launch.run(*traced({}, GRID), *stages, "fakesink", options=["-v"])
+    made = re.search(r"geodesictrace0.GstPad:src: caps = (.*)", printed)[1]
+    for field in f"format=(string){format},", f"colorimetry=(string){colorimetry}", "height=(int)72":
+        assert field in made
 
 
 @pytest.mark.parametrize("codec", [H264, H265])
@@ -174,6 +191,10 @@ def test_refusal_names_cause_and_remedy(video, settings, downstream, words):
     launch.need_element(settings["encoder"] if settings.get("encoder") in SOFTWARE.values() else "x264enc")
     message = launch.error_of(*pattern(**video), element("geodesicenc", settings), downstream, options=["-e"])
     assert all(word in message for word in words), message
+
+
+def test_data_without_caps_is_refused():
+    assert "rawvideoparse" in launch.error_of(element("filesrc", location=__file__), "geodesicenc")
 
 
 def test_hdr_is_refused_rather_than_cut_to_eight_bits():
