@@ -22,9 +22,6 @@
 
 #include <gst/video/video.h>
 
-#include "elements/skymux/matcher.c" // NOLINT(bugprone-suspicious-include)
-#include "elements/skymux/seek.c"    // NOLINT(bugprone-suspicious-include)
-
 #define LINK_PATIENCE (10 * G_TIME_SPAN_SECOND)
 
 G_DECLARE_FINAL_TYPE(GstGeodesicSkyMux, gst_geodesic_sky_mux, GST, GEODESIC_SKY_MUX, GstElement)

@@ -22,6 +22,7 @@ subdir('camera')
 subdir('encode')
 subdir('files')
 subdir('keyframes')
+subdir('skymux')
 subdir('text')
 subdir('trace')
 
