@@ -16,8 +16,20 @@ static gint64 now(void) {
   return 1000 * g_get_monotonic_time();
 }
 
+static GstPadProbeReturn note_latency(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info, gpointer data) {
+  GeoPacer *pacer = data;
+  if (GST_EVENT_TYPE(info->data) == GST_EVENT_LATENCY) {
+    GST_OBJECT_LOCK(pacer->element);
+    gst_event_parse_latency(info->data, &pacer->pipeline_latency);
+    GST_OBJECT_UNLOCK(pacer->element);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
 void geo_pacer_reset(GeoPacer *pacer, GstBaseTransform *element) {
   const GstClockTime period = GST_SECOND / GEO_DEFAULT_FRAME_RATE;
+  if (!pacer->element)
+    gst_pad_add_probe(element->srcpad, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, note_latency, pacer, NULL);
   GST_OBJECT_LOCK(element);
   *pacer =
       (GeoPacer){element, .period = period, .budget = period, .ceiling = GEO_QUALITY_BEST, .quality = -1};
@@ -57,6 +69,14 @@ static gboolean is_active(GeoPacer *pacer) {
   return pacer->live && pacer->period > 0 && gst_base_transform_is_qos_enabled(pacer->element);
 }
 
+/* How late a camera may be with no harm. A sink that waits for each frame's time makes the next that late. */
+static gint64 slack(GeoPacer *pacer) {
+  GST_OBJECT_LOCK(pacer->element);
+  const gint64 latency = (gint64)pacer->pipeline_latency;
+  GST_OBJECT_UNLOCK(pacer->element);
+  return MAX(latency - (gint64)pacer->cost - (gint64)pacer->period / 2, 0);
+}
+
 /* A frame is dropped only if it is late and the fault lies here, since a slow source is not cured by
  * dropping. */
 gboolean geo_pacer_admit(GeoPacer *pacer, GstBuffer *camera) {
@@ -67,7 +87,8 @@ gboolean geo_pacer_admit(GeoPacer *pacer, GstBuffer *camera) {
   const GstClockTime time = gst_element_get_current_running_time(GST_ELEMENT(pacer->element));
   const gint64 lateness =
       GST_CLOCK_TIME_IS_VALID(due) && GST_CLOCK_TIME_IS_VALID(time) ? GST_CLOCK_DIFF(due, time) : 0;
-  pacer->debt = CLAMP(lateness, 0, pacer->debt);
+  const gint64 excess = lateness - slack(pacer);
+  pacer->debt = CLAMP(excess, 0, pacer->debt);
   if (pacer->debt < (gint64)pacer->period / 2) {
     pacer->admitted = now(), pacer->rendered = 0;
     pacer->processed++;

@@ -10,6 +10,7 @@ typedef struct {
   gboolean live;
   /* Under the element's lock. */
   GstClockTime period, budget; /* the budget is the time that the latency allows for a frame */
+  GstClockTime pipeline_latency;
 
   int ceiling, quality; /* GeoQuality: the highest allowed, and that of the frame in hand */
   int batch;

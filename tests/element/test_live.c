@@ -1,16 +1,19 @@
 /* A live pipeline that cannot keep up gives way, and does not fall behind. */
 #include "tests/support/pipeline.h"
 
-#define PERIOD ((GstClockTime)GST_SECOND / 100)
-#define SLOW_FRAME (5 * PERIOD)
-#define FRAMES_WATCHED 20
+#define SMALL "width=16,height=8"
+#define PROMPT (GST_SECOND / 10)
 
-static GstElement *overloaded(const char *camera, const char *backend, GstClockTime pause) {
-  return test_pipeline_new(
-      "geodesiccamsrc %s ! geodesictrace name=tracer backend=%s threads=1 sky=grid quality=best "
-      "post-stats=true ! video/x-raw,width=32,height=18,framerate=100/1 ! identity sleep-time=%d "
-      "! appsink name=sink qos=true",
-      camera, backend, (int)GST_TIME_AS_USECONDS(pause));
+static GstElement *film(const char *camera, const char *backend, const char *video, const char *tail) {
+  return test_pipeline_new("geodesiccamsrc %s ! geodesictrace name=tracer backend=%s threads=1 sky=grid "
+                           "quality=best post-stats=true ! video/x-raw,%s ! %s name=sink max-buffers=1",
+                           camera, backend, video, tail);
+}
+
+/* Too much for any back end, even as a draft. */
+static const char *too_much(const char *backend) {
+  return g_str_equal(backend, "cpu") ? "width=128,height=72,framerate=10000/1"
+                                     : "width=3840,height=2160,framerate=10000/1";
 }
 
 static GstClockTime next_running_time(GstElement *pipeline) {
@@ -34,41 +37,64 @@ static GString *watch_quality(GstElement *pipeline) {
   return letters;
 }
 
-/* If nothing were dropped, timestamps would advance by a fifth of the time that frames take. */
-static void expect_to_give_way(GstElement *pipeline) {
-  for (int i = 0; i < FRAMES_WATCHED / 2; i++)
-    next_running_time(pipeline);
-  const GstClockTime first = next_running_time(pipeline);
-  GstClockTime last = first;
-  for (int i = 0; i < FRAMES_WATCHED; i++) {
-    const GstClockTime next = next_running_time(pipeline);
-    g_assert_cmpuint(next, >, last);
-    last = next;
+/* These pipelines take at least twice as long as they have. So if nothing were dropped, no frame after the
+ * first half second could be prompt, however idle the machine. */
+static void expect_to_catch_up(GstElement *pipeline) {
+  for (GstClockTime last = next_running_time(pipeline), time;; last = time) {
+    time = next_running_time(pipeline);
+    const GstClockTime now = gst_element_get_current_running_time(pipeline);
+    g_assert_cmpuint(time, >, last);
+    g_assert_cmpuint(now, <, 30 * GST_SECOND);
+    if (time > GST_SECOND / 2 && now < time + PROMPT)
+      return;
   }
-  g_assert_cmpuint(last - first, >, FRAMES_WATCHED * SLOW_FRAME * 3 / 4);
 }
 
-static void test_late_frames_lower_the_quality_and_are_dropped(const char *backend) {
-  g_autoptr(TestPipeline) pipeline = overloaded("is-live=true", backend, SLOW_FRAME);
+static void test_slow_rendering_lowers_the_quality_and_then_drops(const char *backend) {
+  g_autoptr(TestPipeline) pipeline = film("is-live=true", backend, too_much(backend), "appsink sync=false");
   g_autoptr(GString) qualities = watch_quality(pipeline);
-  expect_to_give_way(pipeline);
+  for (int i = 0; i < 10; i++)
+    next_running_time(pipeline);
+  expect_to_catch_up(pipeline);
   test_pipeline_set_state(pipeline, GST_STATE_NULL);
-  if (!g_regex_match_simple("^b+n*d[dn]*$", qualities->str, 0, 0))
+  if (!g_regex_match_simple("^b+n+d+$", qualities->str, 0, 0))
     g_test_fail_printf("From best through normal to draft was expected, not %s", qualities->str);
 }
 
+static void test_a_slow_consumer_does_not_fall_behind(const char *backend) {
+  static const char *const tails[] = {
+      "identity sleep-time=20000 ! appsink sync=false", "identity sleep-time=20000 ! appsink qos=true",
+      "queue max-size-buffers=2 ! identity sleep-time=20000 ! appsink qos=true"};
+  for (guint i = 0; i < G_N_ELEMENTS(tails); i++) {
+    g_autoptr(TestPipeline) pipeline = film("is-live=true", backend, SMALL ",framerate=100/1", tails[i]);
+    expect_to_catch_up(pipeline);
+  }
+}
+
+/* A sink that waits for each frame's time blocks the tracer too, but that is no reason to drop any. */
+static void test_a_punctual_sink_gets_every_frame(const char *backend) {
+  g_autoptr(TestPipeline) pipeline = film("is-live=true", backend, SMALL ",framerate=10/1", "appsink");
+  GstClockTime last = next_running_time(pipeline);
+  for (int in_a_row = 0, frames = 0; in_a_row < 8; frames++) {
+    const GstClockTime time = next_running_time(pipeline);
+    in_a_row = time - last == GST_SECOND / 10 ? in_a_row + 1 : 0;
+    last = time;
+    g_assert_cmpint(frames, <, 100);
+  }
+}
+
 static void test_a_pipeline_that_is_not_live_keeps_its_quality(const char *backend) {
-  g_autoptr(TestPipeline) pipeline = overloaded("", backend, 2 * PERIOD);
+  g_autoptr(TestPipeline) pipeline = film("", backend, SMALL ",framerate=100000/1", "appsink qos=true");
   g_autoptr(GString) qualities = watch_quality(pipeline);
-  for (int i = 0; i < FRAMES_WATCHED; i++)
+  for (int i = 0; i < 10; i++)
     next_running_time(pipeline);
   test_pipeline_set_state(pipeline, GST_STATE_NULL);
-  g_assert_cmpuint(qualities->len, >=, FRAMES_WATCHED);
+  g_assert_cmpuint(qualities->len, >=, 10);
   g_assert_cmpuint(strspn(qualities->str, "b"), ==, qualities->len);
 }
 
 static void test_latency_includes_rendering(const char *backend) {
-  g_autoptr(TestPipeline) pipeline = overloaded("is-live=true", backend, 0);
+  g_autoptr(TestPipeline) pipeline = film("is-live=true", backend, SMALL ",framerate=100/1", "appsink");
   for (int i = 0; i < 5; i++)
     next_running_time(pipeline);
   g_autoptr(GstQuery) query = gst_query_new_latency();
@@ -77,12 +103,14 @@ static void test_latency_includes_rendering(const char *backend) {
   g_assert_true(gst_element_query(test_pipeline_child(pipeline, "tracer"), query));
   gst_query_parse_latency(query, &live, &latency, NULL);
   g_assert_true(live);
-  g_assert_cmpuint(latency, >, PERIOD);
+  g_assert_cmpuint(latency, >, GST_SECOND / 100);
 }
 
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
-  test_add_for_backends("/live/gives-way", test_late_frames_lower_the_quality_and_are_dropped);
+  test_add_for_backends("/live/gives-way", test_slow_rendering_lowers_the_quality_and_then_drops);
+  test_add_for_backends("/live/slow-consumer", test_a_slow_consumer_does_not_fall_behind);
+  test_add_for_backends("/live/punctual-sink", test_a_punctual_sink_gets_every_frame);
   test_add_for_backends("/live/only-when-live", test_a_pipeline_that_is_not_live_keeps_its_quality);
   test_add_for_backends("/live/latency", test_latency_includes_rendering);
   return g_test_run();
