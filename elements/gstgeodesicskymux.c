@@ -132,7 +132,7 @@ static GstFlowReturn gst_geodesic_sky_mux_sky_chain(GstPad *pad, GstObject *pare
 /* The sky's events end here. */
 static gboolean gst_geodesic_sky_mux_sink_event(GstPad *pad, GstObject *parent, GstEvent *event) {
   GstGeodesicSkyMux *self = GST_GEODESIC_SKY_MUX(parent);
-  GeoSkyInput *input = pad == self->sky ? &self->matcher.sky : &self->matcher.camera;
+  GeoMuxInput *input = pad == self->sky ? &self->matcher.sky : &self->matcher.camera;
   if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT)
     geo_sky_matcher_set_live(&self->matcher, input, is_live(pad));
   geo_sky_matcher_follow(&self->matcher, input, event);

@@ -21,7 +21,7 @@ void geo_sky_matcher_clear(GeoSkyMatcher *matcher) {
 }
 
 /* The frame stays, in case no other comes. */
-static void restart(GeoSkyMatcher *matcher, GeoSkyInput *input) {
+static void restart(GeoSkyMatcher *matcher, GeoMuxInput *input) {
   input->flushing = input->ended = FALSE;
   gst_segment_init(&input->segment, GST_FORMAT_TIME);
   if (input == &matcher->camera)
@@ -48,7 +48,7 @@ void geo_sky_matcher_stop(GeoSkyMatcher *matcher) {
   g_cond_broadcast(&matcher->changed);
 }
 
-static GstClockTimeDiff running_time(const GeoSkyInput *input, GstClockTime position) {
+static GstClockTimeDiff running_time(const GeoMuxInput *input, GstClockTime position) {
   guint64 size;
   if (input->segment.format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID(position))
     return GST_CLOCK_STIME_NONE;
@@ -64,12 +64,12 @@ static void reach(GeoSkyMatcher *matcher, GstClockTime position) {
   }
 }
 
-void geo_sky_matcher_set_live(GeoSkyMatcher *matcher, GeoSkyInput *input, gboolean live) {
+void geo_sky_matcher_set_live(GeoSkyMatcher *matcher, GeoMuxInput *input, gboolean live) {
   LOCK(matcher);
   input->live = live;
 }
 
-void geo_sky_matcher_follow(GeoSkyMatcher *matcher, GeoSkyInput *input, GstEvent *event) {
+void geo_sky_matcher_follow(GeoSkyMatcher *matcher, GeoMuxInput *input, GstEvent *event) {
   if (GST_EVENT_TYPE(event) == GST_EVENT_GAP && input == &matcher->sky) {
     GstClockTime timestamp, duration;
     gst_event_parse_gap(event, &timestamp, &duration);

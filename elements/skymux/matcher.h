@@ -7,13 +7,13 @@
 typedef struct {
   GstSegment segment;
   gboolean flushing, ended, live;
-} GeoSkyInput;
+} GeoMuxInput;
 
 /* Times are the sky's running times, or GST_CLOCK_STIME_NONE, which is less than any other. */
 typedef struct {
   GMutex lock;
   GCond changed;
-  GeoSkyInput camera, sky;
+  GeoMuxInput camera, sky;
   GstSample *shown;
   gboolean current;             /* whether the sky has sent anything since it was last flushed */
   GstClockTimeDiff shown_until; /* if the frame said so */
@@ -30,8 +30,8 @@ void geo_sky_matcher_start(GeoSkyMatcher *matcher);
 void geo_sky_matcher_stop(GeoSkyMatcher *matcher);
 
 /* `input` is the matcher's camera or sky. */
-void geo_sky_matcher_set_live(GeoSkyMatcher *matcher, GeoSkyInput *input, gboolean live);
-void geo_sky_matcher_follow(GeoSkyMatcher *matcher, GeoSkyInput *input, GstEvent *event);
+void geo_sky_matcher_set_live(GeoSkyMatcher *matcher, GeoMuxInput *input, gboolean live);
+void geo_sky_matcher_follow(GeoSkyMatcher *matcher, GeoMuxInput *input, GstEvent *event);
 
 /* Returns once `frame` is the sky; NULL prolongs the last. `now` is the clock's running time, if any. */
 GstFlowReturn geo_sky_matcher_offer(GeoSkyMatcher *matcher, GstSample *frame, GstClockTime timestamp,

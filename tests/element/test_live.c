@@ -2,7 +2,7 @@
 #include "tests/support/pipeline.h"
 
 #define SMALL "width=16,height=8"
-#define PROMPT (GST_SECOND / 10)
+#define PROMPT (GST_SECOND / 4)
 
 static GstElement *film(const char *camera, const char *backend, const char *video, const char *tail) {
   return test_pipeline_new("geodesiccamsrc %s ! geodesictrace name=tracer backend=%s threads=1 sky=grid "

@@ -151,6 +151,12 @@ static void test_size_and_format_change_within_a_batch(const char *backend) {
   }
 }
 
+/* appsink would wait for this thread to pull its samples. */
+static GstPadProbeReturn answer_drain(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
+                                      G_GNUC_UNUSED gpointer data) {
+  return GST_QUERY_TYPE(info->data) == GST_QUERY_DRAIN ? GST_PAD_PROBE_HANDLED : GST_PAD_PROBE_OK;
+}
+
 static void test_events_and_drains_end_a_batch(const char *backend) {
   g_autoptr(GPtrArray) whole = whole_film(backend);
   g_autoptr(TestPipeline) cameras = test_camera_pipeline("turn-rate=40", "10/1");
@@ -160,6 +166,7 @@ static void test_events_and_drains_end_a_batch(const char *backend) {
   g_autoptr(GstPad) pad = gst_element_get_static_pad(test_pipeline_child(pipeline, "tracer"), "sink");
   GstAppSink *sink = GST_APP_SINK(test_pipeline_child(pipeline, "sink"));
   g_object_set(sink, "async", FALSE, "wait-on-eos", FALSE, NULL);
+  gst_pad_add_probe(GST_BASE_SINK_PAD(sink), GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, answer_drain, NULL, NULL);
   test_pipeline_set_state(pipeline, GST_STATE_PLAYING);
 
   for (guint frame = 0; frame < 9; frame++) {

@@ -31,30 +31,50 @@ def seen(camera, tracer, frames=1):
     return np.array(launch.video_frames(camera, PLAIN | tracer, 64, 32, frames))[..., :3].astype(int)
 
 
+LEVELS = (128 + 100 * photometry.panorama_pixels(WIDTH, HEIGHT)[0]).round()
+
+
 @pytest.fixture
 def picture(tmp_path):
-    levels = 128 + 100 * photometry.panorama_pixels(WIDTH, HEIGHT)[0]
-    return write_png(tmp_path / "sky.png", levels.round())
+    return write_png(tmp_path / "sky.png", LEVELS)
+
+
+def as_yuv(path, depth, colorimetry):
+    """LEVELS as 4:4:4 by the standards' equations. videoconvert's own 8-bit matrix is biased."""
+    rgb = LEVELS / 255
+    if colorimetry == "bt709":
+        rgb = 1.099 * ((rgb + 0.055) / 1.055) ** (2.4 * 0.45) - 0.099
+    red, blue = (0.299, 0.114) if colorimetry[1:4] == ":4:" else (0.2126, 0.0722)
+    luma = rgb @ [red, 1 - red - blue, blue]
+    black, white, swing = (0, 255, 255) if colorimetry[0] == "1" else (16, 235, 224)
+    chroma = (rgb[..., 2] - luma) / (2 - 2 * blue), (rgb[..., 0] - luma) / (2 - 2 * red)
+    planes = np.array([black + (white - black) * luma, *(128 + swing * c for c in chroma)]) * 2 ** (depth - 8)
+    planes = np.pad(planes.round(), ((0, 0), (0, 0), (0, -WIDTH % 4 * (depth == 8))))
+    path.write_bytes(planes.astype("u1" if depth == 8 else "<u2").tobytes())
+    format = "y444" if depth == 8 else "y444-10le"
+    parser = element("rawvideoparse", format=format, width=WIDTH, height=HEIGHT, colorimetry=colorimetry)
+    return [element("filesrc", location=path), parser]
 
 
 def as_video(picture, format, colorimetry=SRGB_AS_YUV):
-    fields = {"colorimetry": f"(string){colorimetry}"} if format in YUV_FORMATS else {}
-    converter = element("videoconvert", dither="none", gamma_mode="none" if colorimetry[-4:] == ":7:1" else "remap")
-    return [element("filesrc", location=picture), "pngdec", converter, caps("video/x-raw", format=format, **fields)]
+    stages, fields = [element("filesrc", location=picture), "pngdec"], {}
+    if format in YUV_FORMATS:
+        stages = as_yuv(picture.with_suffix(".yuv"), 10 if "10" in format else 8, colorimetry)
+        fields = {"colorimetry": f"(string){colorimetry}"}
+    return [*stages, element("videoconvert", dither="none"), caps("video/x-raw", format=format, **fields)]
 
 
-@pytest.mark.parametrize("format", RGB_FORMATS + YUV_FORMATS)
-def test_every_format_gives_the_picture_of_a_file(backend, picture, format):
+@pytest.mark.parametrize(
+    ("format", "colorimetry"),
+    [(format, SRGB_AS_YUV) for format in RGB_FORMATS + YUV_FORMATS]
+    + [("Y444", colorimetry) for colorimetry in ("1:4:7:1", "2:4:7:1", "bt709")],
+)
+def test_every_format_gives_the_picture_of_a_file(backend, picture, format, colorimetry):
     expected = seen(FLAT | PANORAMA, {"backend": backend, "sky-location": picture})
-    difference = seen(under(as_video(picture, format)), {"backend": backend}) - expected
-    assert np.abs(difference).max() <= (1 if format in RGB_FORMATS else 4)
-    assert np.abs(difference.mean(axis=(0, 1, 2))).max() < (0.1 if format in RGB_FORMATS else 1.5)
-
-
-@pytest.mark.parametrize("colorimetry", ["1:4:7:1", "2:4:7:1", "bt709"])
-def test_colorimetry_is_honoured(backend, picture, colorimetry):
-    expected = seen(FLAT | PANORAMA, {"backend": backend, "sky-location": picture})
-    assert np.abs(seen(under(as_video(picture, "Y444", colorimetry)), {"backend": backend}) - expected).max() <= 4
+    difference = seen(under(as_video(picture, format, colorimetry)), {"backend": backend}) - expected
+    assert np.abs(difference).max() <= (1 if format in RGB_FORMATS else 3)
+    # videoconvert rounds up as it subsamples chroma, by half a code value, which is 1.06 in blue.
+    assert np.abs(difference.mean(axis=(0, 1, 2))).max() < (0.1 if format in RGB_FORMATS else 1.2)
 
 
 def test_lensed_sky_is_filtered_as_a_file_is(backend, tmp_path):
