@@ -115,14 +115,21 @@ def test_hdr_signalling_survives_x265enc(tmp_path, colorimetry, transfer):
         assert side_data["max_content"] == 1500
 
 
+def oklab_hue(light):
+    """Ottosson's measure of hue as it is seen, in degrees. Clipping would turn the ramp below by about 30."""
+    cones = [[0.412221, 0.536333, 0.051446], [0.211903, 0.680700, 0.107397], [0.088302, 0.281719, 0.629979]]
+    opponents = [[1.977998, -2.428592, 0.450594], [0.025904, 0.782772, -0.808676]]
+    green_red, blue_yellow = opponents @ np.cbrt(cones @ light.T)
+    return np.degrees(np.arctan2(blue_yellow, green_red))
+
+
 def test_filmic_curve_rises_rolls_off_and_keeps_hue(backend, tmp_path):
     ramp = Chart(backend, tmp_path, np.outer(2.0 ** np.arange(-7, 9), [1, 0.5, 0.125]))
     shown = linear_from_srgb(ramp.codes("RGBA64_LE", {}) / 65535)
     assert np.all(np.diff(shown, axis=0) > 0)
     assert shown[-1] == pytest.approx(1, abs=0.03)
     assert 0.1 < shown[5, 0] < 0.35
-    hue = (shown[:, 1] - shown[:, 2]) / (shown[:, 0] - shown[:, 2])
-    assert hue == pytest.approx(0.375 / 0.875, abs=0.01)
+    assert oklab_hue(shown) == pytest.approx(oklab_hue(ramp.light), abs=5)
 
 
 def test_a_stop_doubles_the_light(backend):
