@@ -2,6 +2,7 @@
  * Pointers are in the back end's memory. */
 #pragma once
 
+#include "kernels/general/emission_plan.h"
 #include "kernels/optics.h"
 
 #include <stdint.h>
@@ -156,6 +157,7 @@ typedef struct {
   GeoFilm film;
   GeoPixels pixels;
   GeoCounters *counters; /* NULL unless statistics are wanted */
+  GeoGas gas;
 } GeoFrame;
 
 /* One Gaussian pass of the bloom, which resamples `from` along one axis, and may add a coarser image. */

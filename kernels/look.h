@@ -3,7 +3,7 @@
 
 typedef enum { GEO_QUALITY_DRAFT, GEO_QUALITY_NORMAL, GEO_QUALITY_BEST } GeoQuality;
 typedef enum { GEO_PRECISION_SINGLE, GEO_PRECISION_DOUBLE } GeoPrecision;
-typedef enum { GEO_DISK_THIN, GEO_DISK_NONE } GeoDiskKind;
+typedef enum { GEO_DISK_THIN, GEO_DISK_NONE, GEO_DISK_FLOW, GEO_DISK_THICK } GeoDiskKind;
 typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED } GeoDiskSurface;
 typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE } GeoToneMap;
 
@@ -19,8 +19,13 @@ typedef struct {
   double disk_inner, disk_outer;
   double disk_temperature, disk_cooling, disk_brightness;
   double disk_turbulence, disk_softness;
+  double disk_thickness, disk_depth;
   double beaming;
   double spot_brightness, spot_orbit, spot_size, spot_azimuth;
+
+  double mass, source_distance, frequency;
+  double flow_absorption, flow_index, flow_thinness, flow_rotation, flow_size, flow_emissivity;
+  double flow_white, beam;
 
   double sky_yaw, sky_pitch, sky_roll, sky_brightness;
   double star_size, milky_way;

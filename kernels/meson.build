@@ -3,6 +3,7 @@ kernel_sources = files(
   'renderer.c',
   'cpu/backend.c',
   'cpu/workers.c',
+  'general/emission_host.c',
   'host/bloom.c',
   'host/colour.c',
   'host/disk.c',

@@ -10,8 +10,12 @@ typedef enum {
   GEO_PLANE_REDSHIFT,
   GEO_PLANE_ORDER,
   GEO_PLANE_DELAY,
+  GEO_PLANE_INTENSITY,
   GEO_RAY_PLANES,
 } GeoRayPlane;
+
+/* The first planes tell where each ray ended. */
+#define GEO_ENDING_PLANES GEO_PLANE_INTENSITY
 
 /* Scene-linear light after exposure. The picture is disk plus sky, then bloom. */
 typedef enum {

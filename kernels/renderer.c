@@ -1,6 +1,7 @@
 #include "kernels/renderer.h"
 
 #include "config.h"
+#include "kernels/general/emission_host.h"
 #include "kernels/host/bloom.h"
 #include "kernels/host/colour.h"
 #include "kernels/host/film.h"
@@ -155,14 +156,11 @@ void geo_renderer_load_sky(GeoRenderer *renderer, GeoSky *sky) {
 }
 
 static void plan_shading(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
-                         const GeoView *view, GeoFrame *frame) {
+                         GeoFrame *frame) {
   if (!renderer->blackbody.memory)
     upload(renderer, &renderer->blackbody, geo_blackbody_table(), sizeof(float) * 3 * GEO_BLACKBODY_ENTRIES,
            "colours");
   frame->blackbody = renderer->blackbody.memory;
-  frame->disk = geo_plan_disk(&view->disk, scene->look, view->epoch);
-  if (scene->look->disk == GEO_DISK_THIN)
-    frame->disk.tables = disk_tables(renderer, &view->disk);
   frame->film = geo_plan_film(scene->look, &target->encoding);
   plan_sky(renderer, scene, frame);
 }
@@ -176,14 +174,24 @@ static void defer(GeoRenderer *renderer, GeoStage stage, const GeoFrame *frame) 
   g_array_append_vals(renderer->deferred, frame, 1);
 }
 
+static gboolean wants_endings(const GeoPixels *pixels) {
+  for (int i = 0; i < GEO_ENDING_PLANES; i++)
+    if (pixels->planes[i])
+      return TRUE;
+  return FALSE;
+}
+
 static void run_stages(GeoRenderer *renderer, GeoFrame *frame) {
   const gboolean layered = frame->pixels.layout == GEO_LAYOUT_LIGHT_MAP;
   const GeoSampling *sampling = &frame->sampling;
   if (frame->pixels.layout == GEO_LAYOUT_RAY_MAP) {
-    defer(renderer, frame->wide ? GEO_STAGE_WIDE_MAP : GEO_STAGE_MAP, frame);
+    if (wants_endings(&frame->pixels))
+      defer(renderer, frame->wide ? GEO_STAGE_WIDE_MAP : GEO_STAGE_MAP, frame);
+    if (frame->pixels.planes[GEO_PLANE_INTENSITY])
+      defer(renderer, frame->wide ? GEO_STAGE_WIDE_INTENSITY : GEO_STAGE_INTENSITY, frame);
     return;
   }
-  if (sampling->max_level == 0 && frame->film.bloom == 0 && !layered) {
+  if (sampling->max_level == 0 && frame->film.bloom == 0 && !layered && frame->gas.kind == GEO_GAS_NONE) {
     defer(renderer, GEO_STAGE_DRAFT, frame);
     return;
   }
@@ -200,7 +208,7 @@ static void run_stages(GeoRenderer *renderer, GeoFrame *frame) {
   if (sampling->max_level > 0)
     run(renderer, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);
   if (frame->film.bloom > 0) {
-    geo_bloom_run(renderer->backend, &renderer->bloom, frame);
+    (frame->gas.beam_sigma > 0 ? geo_beam_run : geo_bloom_run)(renderer->backend, &renderer->bloom, frame);
     end_phase(renderer, GEO_PHASE_BLOOM);
   }
   run(renderer, GEO_STAGE_DEVELOP, frame, 1, GEO_PHASE_DEVELOP);
@@ -258,8 +266,15 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
   if (!geo_plan_view(scene, target, &view, &frame, error))
     return FALSE;
   const GeoPixels pixels = stage_pixels(renderer, target);
-  if (pixels.layout != GEO_LAYOUT_RAY_MAP)
-    plan_shading(renderer, scene, target, &view, &frame);
+  const gboolean shaded = pixels.layout != GEO_LAYOUT_RAY_MAP;
+  if (shaded)
+    plan_shading(renderer, scene, target, &frame);
+  if (shaded || pixels.planes[GEO_PLANE_INTENSITY]) {
+    frame.disk = geo_plan_disk(&view.disk, scene->look, view.epoch);
+    if (geo_disk_has_orbits(scene->look))
+      frame.disk.tables = disk_tables(renderer, &view.disk);
+    geo_plan_gas(scene->camera, scene->look, pixels.layout, &frame);
+  }
   for (int eye = 0; eye < view.eyes; eye++) {
     GByteArray *viewpoints = renderer->host_viewpoints;
     geo_plan_eye(scene, &view, eye, &frame, viewpoints);

@@ -3,9 +3,11 @@
  *
  *   draft:  draft_quad
  *   others: trace_quad, pixel_level and refine_pixel, blur_pixel for each pass of the bloom, develop_quad
- *   maps of rays: map_pixel */
+ *   maps of rays: map_pixel, intensity_pixel */
 #pragma once
 
+#include "kernels/general/emission_colours.h"
+#include "kernels/general/transport_map.h"
 #include "kernels/physics/ray_map.h"
 #include "kernels/shading/bloom.h"
 #include "kernels/shading/pixels.h"
@@ -14,8 +16,8 @@
 /* Keeps sums, and the bloom of an absurdly bright sky, finite. */
 #define BRIGHTEST_LIGHT 1e30f
 
-GEO_FN Variant general_variant(const GeoFrame *frame) {
-  const Variant variant = {frame->near != 0, frame->stations > 1, frame->sky.kind};
+GEO_FN Variant general_variant(const GeoFrame *frame, int gas) {
+  const Variant variant = {frame->near != 0, frame->stations > 1, frame->sky.kind, gas};
   return variant;
 }
 
@@ -155,6 +157,8 @@ GEO_FN void develop_quad(const GeoFrame *frame, whole left, whole top) {
     }
     if (frame->pixels.layout == GEO_LAYOUT_LIGHT_MAP)
       store_light_map(frame, x, y, light[part], (x == column) & (y == row));
+    else if (frame->gas.false_colour > 0)
+      light[part] = false_colour(light[part].x * frame->gas.false_colour);
   }
   if (frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP)
     store_quad(frame, left, top, light);

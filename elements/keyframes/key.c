@@ -37,7 +37,6 @@ static guint camera_column(const char *name) {
 }
 
 static void list_columns(GeoKeyColumns *all) {
-  g_assert(GEO_KEY_CAMERA + geo_camera_parameters.count + GEO_CAMERA_MAX_OVERRIDES <= GEO_KEY_MAX_COLUMNS);
   guint count = 0;
   for (guint i = 0; i < GEO_KEY_CAMERA; i++)
     all->parameters[count++] = &own_parameters[i];
@@ -47,7 +46,7 @@ static void list_columns(GeoKeyColumns *all) {
   for (guint i = 0; i < geo_trace_parameters.count; i++) {
     const GeoParameter *row = &geo_trace_parameters.rows[i];
     if (row->type == GEO_PARAMETER_NUMBER && !row->set_up_only) {
-      g_assert(count - all->first_of_tracer < GEO_CAMERA_MAX_OVERRIDES);
+      g_assert(count < GEO_KEY_MAX_COLUMNS);
       all->parameters[count++] = row;
     }
   }

@@ -44,14 +44,25 @@ static gboolean check_time(const GeoTimeline *timeline, const GeoKey *key, GErro
 }
 
 static gboolean zero_is_special(guint column) {
-  static const char *const names[] = {"fov", "disk-inner", NULL};
+  static const char *const names[] = {"fov", "disk-inner", "flow-white", NULL};
   return g_strv_contains(names, geo_key_columns()->columns[column].name);
+}
+
+/* Of the tracer's columns up to `last`, those that have keys or get one now, and those after it that have. */
+static guint count_overrides(const GeoTimeline *timeline, const GeoKey *key, guint last) {
+  guint count = 0;
+  for (guint column = geo_key_columns()->first_of_tracer; column < GEO_KEY_MAX_COLUMNS; column++)
+    count += timeline->curves[column] || (column <= last && geo_key_has(key, column));
+  return count;
 }
 
 static gboolean check_column(const GeoTimeline *timeline, const GeoKey *key, guint column, double time,
                              GError **error) {
   const GeoKeyColumns *all = geo_key_columns();
   const GArray *curve = timeline->curves[column];
+  if (!curve && count_overrides(timeline, key, column) > GEO_CAMERA_MAX_OVERRIDES)
+    return GEO_FAIL(error, GEO_ERROR_FORMAT, "at most %d of geodesictrace's properties can have keys",
+                    GEO_CAMERA_MAX_OVERRIDES);
   if (curve && last_knot(curve).time == time)
     return GEO_FAIL(error, GEO_ERROR_FORMAT, "time %s s repeats, and %s already has a key there",
                     GEO_NUMBER_TEXT(time), all->columns[column].name);

@@ -50,6 +50,8 @@ gboolean geo_engine_warm_up(GeoEngine *engine, const GeoTraceSettings *settings,
 }
 
 static gboolean choose_sky(GeoEngine *engine, GeoShot *shot, GeoScene *scene, GError **error) {
+  if (shot->settings.look.disk == GEO_DISK_FLOW)
+    return TRUE; /* at its frequency the sky is dark */
   GstSample *frame = geo_camera_get_sky(shot->input);
   if (!frame) {
     g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
@@ -72,8 +74,7 @@ static GstFlowReturn add_shot(GeoEngine *engine, GstBufferPool *pool, GeoShot *s
   if (output->target.pixels.layout != GEO_LAYOUT_RAY_MAP) {
     if (!choose_sky(engine, shot, &scene, error))
       return GST_FLOW_ERROR;
-  } else if (shot->settings.planes == 0) {
-    g_set_error(error, GEO_ERROR, GEO_ERROR_SETTINGS, "planes is empty, but a map needs at least one");
+  } else if (!geo_shot_choose_planes(shot, error)) {
     return GST_FLOW_ERROR;
   }
   const GstFlowReturn flow = geo_canvas_open(&shot->canvas, output, pool, shot->settings.planes, error);

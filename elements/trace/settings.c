@@ -11,6 +11,8 @@ static GEO_DEFINE_CHOICES(quality_type, "GstGeodesicQuality",
   {GEO_QUALITY_BEST, "4 to 256 rays a pixel, for final renders", "best"})
 static GEO_DEFINE_CHOICES(disk_type, "GstGeodesicDisk",
   {GEO_DISK_THIN, "A thin disk on circular orbits", "thin"},
+  {GEO_DISK_THICK, "A thick disk of glowing clouds, in visible light", "thick"},
+  {GEO_DISK_FLOW, "The Event Horizon Telescope's test flow at one frequency, in false colour", "flow"},
   {GEO_DISK_NONE, "No disk", "none"})
 static GEO_DEFINE_CHOICES(surface_type, "GstGeodesicDiskSurface",
   {GEO_DISK_GAS, "Glowing gas", "gas"},
@@ -40,7 +42,8 @@ static GEO_DEFINE_FLAGS(planes_type, "GstGeodesicPlanes",
   {1 << GEO_PLANE_DISK_PHI, "Azimuth of emission, radians", "disk-phi"},
   {1 << GEO_PLANE_REDSHIFT, "Observed over emitted frequency", "redshift"},
   {1 << GEO_PLANE_ORDER, "Equatorial crossings before the ray's end", "order"},
-  {1 << GEO_PLANE_DELAY, "Time from the disk to the camera, M", "delay"})
+  {1 << GEO_PLANE_DELAY, "Time from the disk to the camera, M", "delay"},
+  {1 << GEO_PLANE_INTENSITY, "Flux density at frequency, Jy a pixel; with projection=plane", "intensity"})
 
 #define AT(type, field) GEO_PARAMETER_##type, G_STRUCT_OFFSET(GeoTraceSettings, field)
 
@@ -70,6 +73,10 @@ static const GeoParameter rows[] = {
    AT(NUMBER, look.disk_turbulence), 1, "factor", 0, 2},
   {"disk-softness", "DISKSOFT", "How much of the disk is partly transparent; 0 is opaque with sharp edges",
    AT(NUMBER, look.disk_softness), 0.6, "share of its width", 0, 1},
+  {"disk-thickness", "DISKTHIC", "Standard deviation of the thick disk's density about the equator",
+   AT(NUMBER, look.disk_thickness), 0.08, "share of the radius", 0.01, 0.5},
+  {"disk-depth", "DISKDEPT", "Optical depth through the thick disk, from pole to pole",
+   AT(NUMBER, look.disk_depth), 1.2, "optical depths", 0.01, 100},
   {"beaming", "BEAMING", "How much of the Doppler and gravitational shift the disk shows: 1 is physical, 0 none",
    AT(NUMBER, look.beaming), 0.6, "exponent", 0, 1},
   {"spot-brightness", "SPOTBRIG", "Extra flux at the centre of an orbiting hot spot; 0 for no spot",
@@ -80,6 +87,29 @@ static const GeoParameter rows[] = {
    AT(NUMBER, look.spot_size), 0.5, "M", 0.01, 1e4},
   {"spot-azimuth", "SPOTAZIM", "Azimuth of the hot spot at scene time 0",
    AT(NUMBER, look.spot_azimuth), 0, "degrees", -1e9, 1e9},
+
+  {"mass", "MASS", "Mass of the hole, for intensity and disk=flow",
+   AT(NUMBER, look.mass), 4.0633e6, "solar masses", 1e-3, 1e13},
+  {"source-distance", "SRCDIST", "Distance of the hole from the telescope, for intensity and beam",
+   AT(NUMBER, look.source_distance), 7777.9, "parsecs", 1e-3, 1e11},
+  {"frequency", "FREQ", "Observed frequency of intensity and of disk=flow",
+   AT(NUMBER, look.frequency), 230e9, "Hz", 1e6, 1e21},
+  {"flow-absorption", "FLOWABS", "A: the flow's absorption over its emissivity at 230 GHz",
+   AT(NUMBER, look.flow_absorption), 0, "cm2 s sr Hz/erg", 0, 1e12},
+  {"flow-index", "FLOWINDX", "alpha: the flow's emissivity goes as the frequency to the power -alpha",
+   AT(NUMBER, look.flow_index), 0, "exponent", -3, 6},
+  {"flow-thinness", "FLOWTHIN", "h: the flow's radius over its scale height; 0 is a sphere",
+   AT(NUMBER, look.flow_thinness), 10.0 / 3, "ratio", 0, 1000},
+  {"flow-rotation", "FLOWROT", "l0: the flow's angular momentum; 1 is about Keplerian, and below 0 is towards -phi",
+   AT(NUMBER, look.flow_rotation), 1, "factor", -2, 2},
+  {"flow-size", "FLOWSIZE", "Standard deviation of the flow's density in radius",
+   AT(NUMBER, look.flow_size), 10, "M", 1, 1e4},
+  {"flow-emissivity", "FLOWEMIS", "The flow's emissivity at unit density and 230 GHz",
+   AT(NUMBER, look.flow_emissivity), 3e-18, "erg/s/cm3/sr/Hz", 1e-40, 1},
+  {"flow-white", "FLOWWHIT", "Brightness temperature that pictures of the flow show as white; 0 suits the flow",
+   AT(NUMBER, look.flow_white), 0, "kelvin", 0, 1e20},
+  {"beam", "BEAM", "Blurs pictures of the flow to a Gaussian beam of this width at half its peak; 0 for none",
+   AT(NUMBER, look.beam), 0, "microarcseconds", 0, 1e9},
 
   {"sky", "SKY", "What lies behind the hole, unless sky-location is set",
    AT(CHOICE, sky), GEO_SKY_CHOICE_STARS, .choices = sky_type},
@@ -113,7 +143,7 @@ static const GeoParameter rows[] = {
   {"dither", "DITHER", "Whether a fixed pattern under one code value hides banding",
    AT(SWITCH, look.dither), TRUE},
 
-  {"planes", "PLANES", "Which planes a map of rays holds",
+  {"planes", "PLANES", "Which planes a map of rays holds; by default all that apply",
    AT(FLAGS, planes), (1 << GEO_RAY_PLANES) - 1, .choices = planes_type},
 
   {"batch", NULL, "How many cameras are collected and rendered together, for small frames. The last few come "

@@ -48,6 +48,19 @@ GeoShot *geo_shot_new(GstBuffer *input, GstElement *element, const GeoTraceSetti
   return NULL;
 }
 
+gboolean geo_shot_choose_planes(GeoShot *shot, GError **error) {
+  const guint intensity = 1 << GEO_PLANE_INTENSITY;
+  const char *lack = shot->camera.projection != GEO_PROJECTION_PLANE ? "the camera's projection=plane"
+                     : shot->settings.look.disk == GEO_DISK_THICK ? "disk=thin or disk=flow, not disk=thick"
+                                                                  : NULL;
+  guint *planes = &shot->settings.planes;
+  if (lack && *planes == (1 << GEO_RAY_PLANES) - 1)
+    *planes &= ~intensity;
+  if (lack && *planes & intensity)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "planes asks for intensity, which needs %s", lack);
+  return *planes || GEO_FAIL(error, GEO_ERROR_SETTINGS, "planes is empty, but a map needs at least one");
+}
+
 void geo_shot_reset(GeoShot *shot) {
   if (shot->canvas.buffer)
     gst_buffer_unref(geo_canvas_close(&shot->canvas));

@@ -17,6 +17,8 @@ typedef struct {
 /* Copies the element's settings under its lock. NULL if the frame is impossible. */
 GeoShot *geo_shot_new(GstBuffer *input, GstElement *element, const GeoTraceSettings *settings,
                       GError **error);
+/* Narrows the settings' planes from all to those that apply. */
+gboolean geo_shot_choose_planes(GeoShot *shot, GError **error);
 void geo_shot_free(GeoShot *shot);
 /* Lets go of what rendering held. */
 void geo_shot_reset(GeoShot *shot);

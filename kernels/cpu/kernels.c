@@ -22,8 +22,8 @@ static void refine_tile(const GeoFrame *frame, int left, int top) {
       const whole entry = first + lane_numbers();
       const mask listed = entry < counts[level];
       const whole place = (whole)fetch_bits(lists[level], pick_whole(listed, entry, first));
-      refine_pixel(frame, general_variant(frame), frame->sampling.blurred, place & 0xffff, place >> 16, level,
-                   1, 0, listed);
+      refine_pixel(frame, general_variant(frame, frame->gas.kind), frame->sampling.blurred, place & 0xffff,
+                   place >> 16, level, 1, 0, listed);
     }
 }
 
@@ -31,12 +31,16 @@ static void map_block(const GeoFrame *frame, whole column, whole row) {
   map_pixel(frame, column, row);
 }
 
+static void intensity_block(const GeoFrame *frame, whole column, whole row) {
+  intensity_pixel(frame, column, row);
+}
+
 static void draft_block(const GeoFrame *frame, whole left, whole top) {
-  draft_quad(frame, general_variant(frame), left, top);
+  draft_quad(frame, general_variant(frame, frame->gas.kind), left, top);
 }
 
 static void trace_block(const GeoFrame *frame, whole left, whole top) {
-  trace_quad(frame, general_variant(frame), left, top);
+  trace_quad(frame, general_variant(frame, frame->gas.kind), left, top);
 }
 
 static void develop_block(const GeoFrame *frame, whole left, whole top) {
@@ -46,10 +50,10 @@ static void develop_block(const GeoFrame *frame, whole left, whole top) {
 static void run_tile(GeoStage stage, const GeoFrame *frame, int left, int top) {
   if (stage == GEO_STAGE_REFINE)
     refine_tile(frame, left, top);
-  else if (stage == GEO_STAGE_WIDE_MAP)
-    OF_THIS_SET(geo_wide_map_tile)(frame, left, top);
-  else if (stage == GEO_STAGE_MAP)
-    for_each_block(frame, left, top, 1, map_block);
+  else if (stage == GEO_STAGE_WIDE_MAP || stage == GEO_STAGE_WIDE_INTENSITY)
+    OF_THIS_SET(geo_wide_map_tile)(stage, frame, left, top);
+  else if (stage == GEO_STAGE_MAP || stage == GEO_STAGE_INTENSITY)
+    for_each_block(frame, left, top, 1, stage == GEO_STAGE_MAP ? map_block : intensity_block);
   else
     for_each_block(frame, left, top, 2,
                    stage == GEO_STAGE_DRAFT   ? draft_block

@@ -30,4 +30,4 @@ GEO_FN void for_each_block(const GeoFrame *frame, int left, int top, int side,
       work(frame, x + side * (lane_numbers() % LANES_ACROSS), y + side * (lane_numbers() / LANES_ACROSS));
 }
 
-void OF_THIS_SET(geo_wide_map_tile)(const GeoFrame *frame, int left, int top);
+void OF_THIS_SET(geo_wide_map_tile)(GeoStage stage, const GeoFrame *frame, int left, int top);

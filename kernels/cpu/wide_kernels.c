@@ -1,11 +1,16 @@
 #define GEO_DOUBLE
 #include "kernels/cpu/lane_blocks.h"
+#include "kernels/general/transport_map.h"
 #include "kernels/physics/ray_map.h"
 
 static void map_block(const GeoFrame *frame, whole column, whole row) {
   map_pixel(frame, column, row);
 }
 
-void OF_THIS_SET(geo_wide_map_tile)(const GeoFrame *frame, int left, int top) {
-  for_each_block(frame, left, top, 1, map_block);
+static void intensity_block(const GeoFrame *frame, whole column, whole row) {
+  intensity_pixel(frame, column, row);
+}
+
+void OF_THIS_SET(geo_wide_map_tile)(GeoStage stage, const GeoFrame *frame, int left, int top) {
+  for_each_block(frame, left, top, 1, stage == GEO_STAGE_WIDE_MAP ? map_block : intensity_block);
 }

@@ -24,6 +24,10 @@ typedef enum {
   BLUR,
   SKY_PASS,
   DEVELOP,
+  INTENSITY,
+  WIDE_INTENSITY,
+  TRACE_GAS,
+  REFINE_GAS,
   KERNELS
 } Kernel;
 
@@ -43,6 +47,10 @@ static const struct {
     [FILL] = {"geo_fill", SINGLE, sizeof(GeoWorkList)},
     [REFINE] = {"geo_refine", SINGLE, sizeof(GeoFrame) + sizeof(GeoWorkList)},
     [REFINE_FAR] = {"geo_refine_far", SINGLE, sizeof(GeoFrame) + sizeof(GeoWorkList)},
+    [INTENSITY] = {"geo_intensity", SINGLE, sizeof(CUdeviceptr)},
+    [WIDE_INTENSITY] = {"geo_wide_intensity", WIDE, sizeof(CUdeviceptr)},
+    [TRACE_GAS] = {"geo_trace_gas", SINGLE, sizeof(GeoFrame)},
+    [REFINE_GAS] = {"geo_refine_gas", SINGLE, sizeof(GeoFrame) + sizeof(GeoWorkList)},
     [BLUR] = {"geo_blur", SINGLE, sizeof(GeoBlurPass)},
     [SKY_PASS] = {"geo_sky_pass", SINGLE, sizeof(GeoSkyPass)},
     [DEVELOP] = {"geo_develop", SINGLE, sizeof(GeoFrame)},
@@ -183,7 +191,8 @@ static void refine(CudaBackend *cuda, const GeoFrame *frame) {
   launch(cuda, COUNT, grid, frame, &list);
   launch(cuda, SCAN, (Grid){1, 1, 1, GEO_SCAN_THREADS}, &list, NULL);
   launch(cuda, FILL, grid, &list, NULL);
-  launch(cuda, is_far(frame) && !frame->sampling.blurred ? REFINE_FAR : REFINE,
+  const Kernel plain = is_far(frame) && !frame->sampling.blurred ? REFINE_FAR : REFINE;
+  launch(cuda, frame->gas.kind == GEO_GAS_NONE ? plain : REFINE_GAS,
          (Grid){cuda->multiprocessors * REFINE_BLOCKS_PER_MULTIPROCESSOR, 1, 1, GEO_BLOCK_THREADS}, frame,
          &list);
 }
@@ -206,7 +215,13 @@ static void cuda_run(GeoBackend *backend, GeoStage stage, const GeoFrame *frames
            grid_over(width, height, GEO_DEVELOP_BLOCK_WIDTH, GEO_DEVELOP_BLOCK_HEIGHT, GEO_BLOCK_THREADS),
            frames, NULL);
   } else if (stage == GEO_STAGE_TRACE) {
-    launch(cuda, is_far(frames) ? TRACE_FAR : TRACE, grid, frames, NULL);
+    launch(cuda,
+           frames->gas.kind != GEO_GAS_NONE ? TRACE_GAS
+           : is_far(frames)                 ? TRACE_FAR
+                                            : TRACE,
+           grid, frames, NULL);
+  } else if (stage == GEO_STAGE_INTENSITY || stage == GEO_STAGE_WIDE_INTENSITY) {
+    launch_together(cuda, stage == GEO_STAGE_INTENSITY ? INTENSITY : WIDE_INTENSITY, grid, frames, count);
   } else if (stage != GEO_STAGE_DRAFT || width * height < LARGE_FRAME) {
     launch_together(cuda,
                     stage == GEO_STAGE_DRAFT ? DRAFT

@@ -14,7 +14,7 @@ KERNEL(4) geo_map(const GeoFrame *frames) {
 
 KERNEL(4) geo_draft(const GeoFrame *frames) {
   const GeoFrame *frame = frame_of_block(frames);
-  draft_quad(frame, general_variant(frame), ray_quad_left(), ray_quad_top());
+  draft_quad(frame, general_variant(frame, GEO_GAS_NONE), ray_quad_left(), ray_quad_top());
 }
 
 /* For the grid and the black sky. */
@@ -24,7 +24,7 @@ KERNEL(5) geo_draft_far(FRAME) {
 }
 
 KERNEL(4) geo_trace(FRAME) {
-  trace_quad(&frame, general_variant(&frame), ray_quad_left(), ray_quad_top());
+  trace_quad(&frame, general_variant(&frame, GEO_GAS_NONE), ray_quad_left(), ray_quad_top());
 }
 
 KERNEL(5) geo_trace_far(FRAME) {
@@ -38,11 +38,23 @@ GEO_FN void refine_listed(const GeoFrame *frame, const GeoWorkList *list, Varian
 }
 
 KERNEL(3) geo_refine(FRAME, const __grid_constant__ GeoWorkList list) {
-  refine_listed(&frame, &list, general_variant(&frame), frame.sampling.blurred);
+  refine_listed(&frame, &list, general_variant(&frame, GEO_GAS_NONE), frame.sampling.blurred);
 }
 
 KERNEL(4) geo_refine_far(FRAME, const __grid_constant__ GeoWorkList list) {
   refine_listed(&frame, &list, Variant{false, false, frame.sky.kind}, false);
+}
+
+KERNEL(4) geo_intensity(const GeoFrame *frames) {
+  intensity_pixel(frame_of_block(frames), ray_column(), ray_row());
+}
+
+KERNEL(3) geo_trace_gas(FRAME) {
+  trace_quad(&frame, general_variant(&frame, frame.gas.kind), ray_quad_left(), ray_quad_top());
+}
+
+KERNEL(3) geo_refine_gas(FRAME, const __grid_constant__ GeoWorkList list) {
+  refine_listed(&frame, &list, general_variant(&frame, frame.gas.kind), frame.sampling.blurred);
 }
 
 KERNEL(8) geo_blur(const __grid_constant__ GeoBlurPass pass) {

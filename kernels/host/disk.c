@@ -17,7 +17,7 @@ GeoDiskShape geo_disk_shape(GeoHole hole, const GeoLook *look) {
 }
 
 gboolean geo_disk_check(GeoHole hole, const GeoLook *look, GError **error) {
-  if (look->disk != GEO_DISK_THIN)
+  if (!geo_disk_has_orbits(look))
     return TRUE;
   if (look->disk_inner > 0 && look->disk_inner <= geo_hole_photon_orbit(hole))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
@@ -89,7 +89,7 @@ static float sharpness(double width) {
 }
 
 GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch) {
-  if (look->disk != GEO_DISK_THIN)
+  if (!geo_disk_has_orbits(look))
     return (GeoDisk){0};
   const double width = shape->outer - shape->inner, cycles = epoch / GEO_DISK_PERIOD;
   const double spot_rate =

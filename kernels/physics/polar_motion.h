@@ -130,35 +130,52 @@ GEO_FN PolarPlace polar_place_by_fourier(const PolarMotion *motion, const Photon
   return place;
 }
 
+typedef struct {
+  Series x, y, z;
+  Series height; /* the integral of B z^2 */
+} PolarSeries;
+
+/* Gives the longest step for which the series hold. */
+GEO_FN real polar_series(const PolarMotion *motion, const Photon *photon, scalar log2_tolerance,
+                         Triple direction, Triple velocity, PolarSeries *series) {
+  const real b = motion->oblateness, c = motion->carter + square(photon->swirl * photon->sin_theta);
+  real *x = series->x.c, *y = series->y.c, *z = series->z.c, *height = series->height.c;
+  x[0] = direction.x, y[0] = direction.y, z[0] = direction.z;
+  x[1] = velocity.x, y[1] = velocity.y, z[1] = velocity.z;
+  height[0] = height[SERIES_ORDER] = spread(0.0f);
+  real stiffness[SERIES_ORDER - 1];
+  UNROLLED
+  for (int k = 0; k < SERIES_ORDER - 1; k++) {
+    const real term = 2.0f * b * half_square_term(z, k);
+    const scalar divisor = -1.0f / (scalar)((k + 1) * (k + 2));
+    height[k + 1] = term * (1.0f / (scalar)(k + 1));
+    stiffness[k] = k ? 2.0f * term : 2.0f * term + c;
+    x[k + 2] = product_term(stiffness, x, k) * divisor;
+    y[k + 2] = product_term(stiffness, y, k) * divisor;
+    z[k + 2] = (product_term(stiffness, z, k) - b * z[k]) * divisor;
+  }
+  const int n = SERIES_ORDER;
+  return series_step(log2_tolerance, magnitude(x[n]) + magnitude(y[n]) + magnitude(z[n]),
+                     magnitude(x[n - 1]) + magnitude(y[n - 1]) + magnitude(z[n - 1]));
+}
+
+GEO_FN Triple polar_series_at(const PolarSeries *series, real step, Triple *velocity) {
+  return make_triple(series_value_and_rate(&series->x, step, &velocity->x),
+                     series_value_and_rate(&series->y, step, &velocity->y),
+                     series_value_and_rate(&series->z, step, &velocity->z));
+}
+
 GEO_LARGE_FN PolarPlace polar_place_by_series(const PolarMotion *motion, const Photon *photon,
                                               scalar log2_tolerance, real time) {
-  const real b = motion->oblateness, c = motion->carter + square(photon->swirl * photon->sin_theta);
   Triple velocity = polar_start_velocity(photon);
   PolarPlace place = {polar_start_direction(photon), spread(0.0f), spread(0.0f)};
   ROLLED
   while (any_lane(time > 0.0f)) {
-    Series x = {{place.direction.x, velocity.x}}, y = {{place.direction.y, velocity.y}};
-    Series z = {{place.direction.z, velocity.z}}, height = {{spread(0.0f)}};
-    real stiffness[SERIES_ORDER - 1];
-    UNROLLED
-    for (int k = 0; k < SERIES_ORDER - 1; k++) {
-      const real term = 2.0f * b * half_square_term(z.c, k);
-      const scalar divisor = -1.0f / (scalar)((k + 1) * (k + 2));
-      height.c[k + 1] = term * (1.0f / (scalar)(k + 1));
-      stiffness[k] = k ? 2.0f * term : 2.0f * term + c;
-      x.c[k + 2] = product_term(stiffness, x.c, k) * divisor;
-      y.c[k + 2] = product_term(stiffness, y.c, k) * divisor;
-      z.c[k + 2] = (product_term(stiffness, z.c, k) - b * z.c[k]) * divisor;
-    }
-    const int n = SERIES_ORDER;
+    PolarSeries series;
     const real step =
-        lesser(series_step(log2_tolerance, magnitude(x.c[n]) + magnitude(y.c[n]) + magnitude(z.c[n]),
-                           magnitude(x.c[n - 1]) + magnitude(y.c[n - 1]) + magnitude(z.c[n - 1])),
-               time);
-    place.direction.x = series_value_and_rate(&x, step, &velocity.x);
-    place.direction.y = series_value_and_rate(&y, step, &velocity.y);
-    place.direction.z = series_value_and_rate(&z, step, &velocity.z);
-    place.height_integral += series_value(&height, step);
+        lesser(polar_series(motion, photon, log2_tolerance, place.direction, velocity, &series), time);
+    place.direction = polar_series_at(&series, step, &velocity);
+    place.height_integral += series_value(&series.height, step);
     time -= step;
   }
   return place;

@@ -42,7 +42,7 @@ GEO_FN void map_pixel(const GeoFrame *frame, whole column, whole row) {
   const mask sky = ray.fate == GEO_HIT_SKY, disk = ray.fate == GEO_HIT_DISK;
   const Triple n = ray_sky_direction(&ray, frame, near);
   const DiskHit hit = ray_disk_hit(&ray, frame, near, disk);
-  real values[GEO_RAY_PLANES];
+  real values[GEO_ENDING_PLANES];
   values[GEO_PLANE_HIT] = to_real(ray.fate);
   values[GEO_PLANE_SKY_THETA] = pick(sky, angle_of(n.z, root(n.x * n.x + n.y * n.y)), NAN);
   values[GEO_PLANE_SKY_PHI] = pick(sky, positive_angle(angle_of(n.x, n.y)), NAN);
@@ -56,7 +56,7 @@ GEO_FN void map_pixel(const GeoFrame *frame, whole column, whole row) {
   const mask inside = (column < frame->width) & (row < frame->height);
   const whole at = row * (pixels->strides[0] / pixels->sample_bytes) + column;
   UNROLLED
-  for (int plane = 0; plane < GEO_RAY_PLANES; plane++) {
+  for (int plane = 0; plane < GEO_ENDING_PLANES; plane++) {
     if (pixels->planes[plane] && BY_PRECISION(false, pixels->sample_bytes == 8))
       scatter_doubles((double *)pixels->planes[plane], at, values[plane], inside);
     else if (pixels->planes[plane])

@@ -1,6 +1,7 @@
 /* The light along a quad of rays: through the disk's layers, front to back, and on to the sky. */
 #pragma once
 
+#include "kernels/general/transport_kerr.h"
 #include "kernels/lanes/quad.h"
 #include "kernels/shading/disk.h"
 #include "kernels/shading/sky.h"
@@ -13,6 +14,7 @@
 typedef struct {
   bool near, panorama;
   int sky; /* GeoSkyKind */
+  int gas; /* GeoGasKind */
 } Variant;
 
 typedef struct {
@@ -95,6 +97,18 @@ GEO_FN void shade_layer(const GeoFrame *frame, Variant variant, const Quad *quad
     ray[part].fate = pick_whole(hidden, RAY_ABSORBED, ray[part].fate);
 }
 
+GEO_FN void shade_gas(const GeoFrame *frame, Variant variant, const Quad *quad, const Ray ray[QUAD_PARTS],
+                      real transmitted[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
+  FOR_EACH_PART (part) {
+    const Passage passage = pass_through_gas(frame, variant.gas, variant.near, &ray[part], quad->view->time);
+    sample[part].disk = transport_picture(&frame->gas, &passage.transport);
+    transmitted[part] = passage.transport.transmitted;
+    /* Gas has no edges of its own, and hides those behind it. */
+    sample[part].signature = pick_whole(passage.hidden, 16, 0);
+    sample[part].edge_distance = pick(passage.hidden, NEVER, sample[part].edge_distance);
+  }
+}
+
 GEO_FN void shade_sky(const GeoFrame *frame, Variant variant, const Quad *quad, const Ray ray[QUAD_PARTS],
                       const real transmitted[QUAD_PARTS], Trail *trail, Sample sample[QUAD_PARTS]) {
   Triple direction[QUAD_PARTS];
@@ -153,6 +167,8 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, Variant variant, const Quad
   }
   if (guides)
     measure_edge_distance(ray, sample);
+  if (variant.gas != GEO_GAS_NONE)
+    shade_gas(frame, variant, quad, ray, transmitted, sample);
 
   /* Layers are shaded in the order of their crossings, so that a footprint joins hits of one image. */
   ROLLED

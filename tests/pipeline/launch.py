@@ -149,16 +149,19 @@ def traced(camera=None, tracer=None, frames=1):
     return [*camera, element("geodesictrace", tracer)]
 
 
-def _maps(content, planes, camera, tracer, width, height, frames, fields):
+def _maps(content, camera, tracer, width, height, frames, fields):
     map_caps = caps("application/x-geodesic-map", content=content, width=width, height=height, **fields)
     data = output_of(*traced(camera, tracer, frames), map_caps)
-    return np.frombuffer(data, np.float32).reshape(frames, planes, height, width).astype(np.float64)
+    return np.frombuffer(data, np.float32).reshape(frames, -1, height, width).astype(np.float64)
 
 
 def ray_maps(camera=None, tracer=None, width=32, height=18, frames=1, **fields):
-    """For each frame, a dict from the names in RAY_PLANES to arrays [row, column], top row first."""
-    maps = _maps("rays", len(RAY_PLANES), camera, tracer, width, height, frames, fields)
-    return [dict(zip(RAY_PLANES, planes, strict=True)) for planes in maps]
+    """For each frame, a dict from the names in RAY_PLANES to arrays [row, column], top row first.
+
+    The plane projection has "intensity" too.
+    """
+    maps = _maps("rays", camera, tracer, width, height, frames, fields)
+    return [dict(zip((*RAY_PLANES, "intensity"), planes, strict=False)) for planes in maps]
 
 
 def ray_map(camera=None, tracer=None, width=32, height=18, **fields):
@@ -167,7 +170,7 @@ def ray_map(camera=None, tracer=None, width=32, height=18, **fields):
 
 def light_maps(camera=None, tracer=None, width=64, height=36, frames=1, **fields):
     """For each frame, "picture", "disk" and "sky" as arrays [row, column, RGB], and "shadow" [row, column]."""
-    maps = _maps("light", 10, camera, tracer, width, height, frames, fields).transpose(0, 2, 3, 1)
+    maps = _maps("light", camera, tracer, width, height, frames, fields).transpose(0, 2, 3, 1)
     return [{"picture": m[..., 0:3], "disk": m[..., 3:6], "sky": m[..., 6:9], "shadow": m[..., 9]} for m in maps]
 
 

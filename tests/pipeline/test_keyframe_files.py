@@ -79,7 +79,7 @@ REFUSED = [
     ('[\n{"time": 0},\n{"time": 1,\n  "fvo": 2}]', 'line 4, column 3: unknown name "fvo"; did you mean "fov"?'),
     ('{"time": 1}\n{"yaw": 0, "time": 0}', "line 2, column 12 (time): time goes backwards"),
     ('{"time": 0}\n{"time": 1, "yaw": NaN}', "line 2, column 2"),
-    ('{"time": 0, "yaw": 18446744073709551615}', "yaw=1.84467440737e+19 is outside"),
+    ('{"time": 0, "yaw": 18446744073709551615}', "yaw=1.844674407e+19 is outside"),
     ('{"time": 0, "time": 1}', "the same name twice"),
     ('[{"time": 0},\n{"time": 1}', "ends before the array"),
     ('{"time": [0, 1]}', "an object for each keyframe"),

@@ -1,0 +1,140 @@
+#include "kernels/general/emission_host.h"
+
+#include "kernels/host/bloom.h"
+
+#include <float.h>
+#include <math.h>
+
+/* cgs; the Sun's is the IAU's nominal GM over c^2. */
+#define SOLAR_LENGTH 1.476625038e5
+#define PARSEC 3.085677581491367e18
+#define LIGHT_SPEED 2.99792458e10
+#define PLANCK 6.62607015e-27
+#define BOLTZMANN 1.380649e-16
+#define JANSKY 1e-23
+#define MICROARCSECOND (M_PI / 180 / 3600e6)
+#define PIVOT_FREQUENCY 230e9
+
+/* Gas is left out where it is e^-13 of what matters. */
+#define FAINTEST_E_FOLDS 13
+#define FWHM_PER_SIGMA 2.354820045
+/* The blurred picture keeps this many pixels to a sigma, so that interpolating it leaves no facets. */
+#define BEAM_PIXELS 8.0
+
+double geo_mass_angle(double solar_masses, double parsecs) {
+  return solar_masses * SOLAR_LENGTH / (parsecs * PARSEC);
+}
+
+static float bounded(double number) {
+  return (float)fmin(number, FLT_MAX);
+}
+
+static double pixel_width(const GeoCamera *camera, const GeoFrame *frame) {
+  const GeoCameraInstant *instant = &camera->instants[GEO_CAMERA_MIDDLE];
+  if (camera->projection == GEO_PROJECTION_PLANE)
+    return instant->field / frame->width;
+  const double field = camera->projection == GEO_PROJECTION_PERSPECTIVE       ? 2 * tan(instant->field / 2)
+                       : camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? 2 * M_PI
+                                                                              : instant->field;
+  return field * instant->position[0] / frame->width;
+}
+
+/* About the brightest light of a flow: that of a slab on its approaching side. It does not depend on what is
+ * in the frame, so a film does not flicker. */
+static double typical_peak(const GeoLook *look, double inclination, double absorption) {
+  const double size = look->flow_size, radius = hypot(3.2, 0.55 * size), lapse = sqrt(1 - 2 / radius);
+  const double speed = fabs(look->flow_rotation) * sqrt(radius) / (1 + radius) * lapse;
+  const double shift = lapse * sqrt(1 - speed * speed) / (1 - 0.7 * speed * sin(inclination));
+  const double steepness =
+      look->flow_thinness * hypot(cos(inclination), 0.25 / (1 + 0.1 * look->flow_thinness));
+  const double column = 5.2 * size * exp(-pow(radius / size, 2) / 2) / hypot(1, steepness * size / radius);
+  const double depth = absorption * column * pow(shift, look->flow_index + 1.5);
+  return column * pow(shift, look->flow_index + 2) / hypot(1, 0.8 * depth);
+}
+
+/* Gives the specific intensity of the kernels' unit of light. */
+static double plan_radio(const GeoLook *look, double inclination, const GeoFrame *frame, GeoGas *gas) {
+  const double ratio = look->frequency / PIVOT_FREQUENCY, size = look->flow_size, h = look->flow_thinness;
+  const double unit = look->flow_emissivity * pow(ratio, -look->flow_index) * look->mass * SOLAR_LENGTH;
+  const double absorption = fmin(look->flow_absorption * unit * pow(ratio, -2.5), 1e20);
+  /* Opaque gas shows its outskirts, where the density falls by e within 1/sigmas of a sigma. */
+  const double depths = log1p(absorption * size), sigmas = sqrt(2 * (FAINTEST_E_FOLDS + depths));
+  const double piece = 0.6 / sqrt(1 + 0.5 * depths), horizon = frame->wide_optics.spacetime.outer;
+  gas->kind = GEO_GAS_RADIO;
+  gas->outer_u = (float)(1 / hypot(sigmas * size, horizon));
+  /* Light from the last share x of the way to the horizon goes as x^(2 + index/2). */
+  gas->inner_u = (float)((1 - fmax(pow(1e-6, 1 / (2 + look->flow_index / 2)), 1e-6)) / horizon);
+  gas->highest = (float)fmin(sigmas / h, 2);
+  gas->piece_length = (float)(piece * size), gas->piece_share = 0.3f;
+  gas->piece_climb = (float)fmin(piece / h, 1);
+  gas->opaque = 1e-6f;
+  gas->radial_falloff = (float)(M_LOG2E / (2 * size * size)),
+  gas->vertical_falloff = (float)(M_LOG2E * h * h / 2);
+  gas->absorption = (float)absorption;
+  gas->index = (float)look->flow_index, gas->rotation = (float)look->flow_rotation;
+
+  const double kelvin = 2 * BOLTZMANN * pow(look->frequency / LIGHT_SPEED, 2);
+  gas->white = bounded(look->flow_white > 0 ? unit / (kelvin * look->flow_white)
+                                            : 1 / typical_peak(look, inclination, absorption));
+  const double beam = look->beam * MICROARCSECOND / geo_mass_angle(look->mass, look->source_distance);
+  gas->beam_sigma = (float)fmin(beam / FWHM_PER_SIGMA / gas->pixel_width, 1e6);
+  return unit;
+}
+
+static void plan_visible(const GeoLook *look, const GeoFrame *frame, GeoGas *gas) {
+  const double thickness = look->disk_thickness, fineness = look->quality == GEO_QUALITY_BEST ? 0.6 : 1;
+  gas->kind = GEO_GAS_VISIBLE;
+  gas->outer_u = 1 / frame->disk.outer, gas->inner_u = 1 / frame->disk.inner;
+  gas->highest = (float)(thickness * (3.4 + 1.2 * look->disk_turbulence));
+  gas->piece_length = 1e30f, gas->piece_share = (float)(0.035 * fineness);
+  gas->piece_climb = (float)(0.25 * thickness * fineness);
+  gas->opaque = 1e-3f;
+  gas->vertical_falloff = (float)(M_LOG2E / (2 * thickness * thickness));
+  gas->absorption = (float)(look->disk_depth / (sqrt(2 * M_PI) * thickness));
+  gas->white = 1;
+}
+
+/* The beam stands in for the bloom, and the colour scale for the filmic curve. */
+static void plan_radio_film(GeoLayout layout, GeoFrame *frame) {
+  GeoFilm *film = &frame->film;
+  film->bloom = frame->gas.beam_sigma > 0 ? 1 : 0;
+  if (film->filmic && layout != GEO_LAYOUT_LIGHT_MAP) {
+    frame->gas.false_colour = film->exposure;
+    film->exposure = 1, film->filmic = FALSE;
+  }
+}
+
+void geo_plan_gas(const GeoCamera *camera, const GeoLook *look, GeoLayout layout, GeoFrame *frame) {
+  const double width = pixel_width(camera, frame),
+               height = width * frame->wide_optics.row_scale / frame->wide_optics.pixel_scale;
+  const double solid_angle = width * height * pow(geo_mass_angle(look->mass, look->source_distance), 2);
+  GeoGas gas = {.pixel_width = (float)width,
+                .log2_photon_temperature = (float)log2(PLANCK * look->frequency / BOLTZMANN)};
+  double unit = 2 * PLANCK * pow(look->frequency, 3) / (LIGHT_SPEED * LIGHT_SPEED);
+  if (look->disk == GEO_DISK_FLOW)
+    unit = plan_radio(look, camera->instants[GEO_CAMERA_MIDDLE].position[1], frame, &gas);
+  else if (look->disk == GEO_DISK_THICK)
+    plan_visible(look, frame, &gas);
+  gas.janskys = bounded(unit * solid_angle / JANSKY);
+  frame->gas = gas;
+  if (gas.kind == GEO_GAS_RADIO)
+    plan_radio_film(layout, frame);
+}
+
+static int beam_side(int side, double sigma) {
+  return CLAMP((int)lround(side * BEAM_PIXELS / sigma), 1, side);
+}
+
+void geo_beam_run(GeoBackend *backend, GeoBlock *workspace, GeoFrame *frame) {
+  const gboolean spherical = frame->projection == GEO_PROJECTION_EQUIRECTANGULAR;
+  const double across = fmax(frame->gas.beam_sigma, 0.2);
+  const double down = fmax(across * frame->wide_optics.pixel_scale / frame->wide_optics.row_scale, 0.2);
+  GeoLightImage halfway = geo_light_image(frame->width, beam_side(frame->height, down));
+  frame->glow = geo_light_image(beam_side(frame->width, across), halfway.height);
+  const gsize first = 3 * (gsize)halfway.plane_pitch, floats = first + 3 * (gsize)frame->glow.plane_pitch;
+  if (!(halfway.values = geo_block_reserve(backend, workspace, floats * sizeof(float), "the beam")))
+    return;
+  frame->glow.values = halfway.values + first;
+  backend->blur(backend, &(GeoBlurPass){frame->light, halfway, .vertical = TRUE, spherical, (float)down});
+  backend->blur(backend, &(GeoBlurPass){halfway, frame->glow, .spherical = spherical, (float)across});
+}
