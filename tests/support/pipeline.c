@@ -95,9 +95,9 @@ GstSample *test_pipeline_pull(GstElement *pipeline) {
     gst_element_set_state(pipeline, GST_STATE_PLAYING);
   const GstClockTime patience = 50 * GST_MSECOND;
   for (GstClockTime waited = 0; waited < TEST_TIMEOUT; waited += patience) {
-    GstSample *sample = gst_app_sink_try_pull_sample(sink, patience);
-    if (sample)
-      return sample;
+    g_autoptr(GstSample) sample = gst_app_sink_try_pull_sample(sink, patience);
+    if (sample) /* appsink 1.22 writes to its last sample on a flush, whoever holds it */
+      return gst_sample_copy(sample);
     fail_on_posted_error(pipeline);
     if (gst_app_sink_is_eos(sink))
       return NULL;
