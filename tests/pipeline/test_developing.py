@@ -162,7 +162,10 @@ def test_bloom_moves_its_share_of_the_light_into_a_glow(backend):
 def test_a_preview_predicts_the_glow_of_a_larger_frame(backend):
     def glow(width):
         frame = launch.light_map(
-            STILL | {"distance": 80}, {"backend": backend, "sky": "none", "bloom": 0.3}, width, width * 9 // 16
+            STILL | {"distance": 80},
+            {"backend": backend, "sky": "none", "bloom": 0.3, "disk-turbulence": 0},
+            width,
+            width * 9 // 16,
         )
         return shrunk(frame["picture"] - 0.7 * frame["disk"], width // 64)
 
