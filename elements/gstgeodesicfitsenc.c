@@ -23,9 +23,10 @@ G_DEFINE_TYPE(GstGeodesicFitsEnc, gst_geodesic_fits_enc, GEO_TYPE_MAP_ENCODER)
 GST_ELEMENT_REGISTER_DEFINE(geodesicfitsenc, "geodesicfitsenc", GST_RANK_NONE,
                             gst_geodesic_fits_enc_get_type())
 
-static GBytes *gst_geodesic_fits_enc_encode(G_GNUC_UNUSED GeoMapEncoder *encoder, const GeoMapFrame *frame,
+static GBytes *gst_geodesic_fits_enc_encode(GeoMapEncoder *encoder, const GeoMapFrame *frame,
                                             GError **error) {
-  return geo_fits_write(frame, error);
+  const GeoPhotometry sums = geo_map_encoder_measure(encoder, frame);
+  return geo_fits_write(frame, &sums, error);
 }
 
 static void gst_geodesic_fits_enc_class_init(GstGeodesicFitsEncClass *klass) {

@@ -1,6 +1,7 @@
 element_sources = files(
   'gstgeodesiccamparse.c',
   'gstgeodesiccamsrc.c',
+  'gstgeodesiccsvenc.c',
   'gstgeodesicenc.c',
   'gstgeodesicexrenc.c',
   'gstgeodesicfitsenc.c',

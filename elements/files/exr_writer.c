@@ -124,10 +124,10 @@ static exr_result_t write_header(exr_context_t file, const GeoMapFrame *frame,
 }
 
 static const float *find_plane(const GeoMapFrame *frame, const char *name) {
-  gsize plane = 0;
+  int plane = 0;
   while (strcmp(geo_light_plane_labels[plane].name, name) != 0)
     plane++;
-  return frame->pixels + plane * frame->width * frame->height;
+  return geo_map_frame_plane(frame, plane);
 }
 
 /* `scratch` holds a chunk of every plane. Light past the largest half would otherwise become infinite. */

@@ -1,7 +1,7 @@
-/* The base class of the elements that turn each map into a whole file. */
+/* The base class of the elements that turn each map into a whole file, or a row of one. */
 #pragma once
 
-#include "elements/files/map_frame.h"
+#include "elements/files/photometry.h"
 
 #include <gst/base/gstbasetransform.h>
 
@@ -13,5 +13,8 @@ struct _GeoMapEncoderClass {
   guint plane_count; /* the most that a map holds */
   GBytes *(*encode)(GeoMapEncoder *self, const GeoMapFrame *frame, GError **error);
 };
+
+/* Also warns, once in a stream, of emission that reaches the edge of the frame. */
+GeoPhotometry geo_map_encoder_measure(GeoMapEncoder *self, const GeoMapFrame *frame);
 
 void geo_map_encoder_class_add_pads(GeoMapEncoderClass *klass, const char *map_caps, const char *file_type);

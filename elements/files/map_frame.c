@@ -10,6 +10,23 @@
 #define QUOTE "\\\\\\\""
 #define BACKSLASH "\\\\\\\\"
 
+const void *geo_map_frame_plane(const GeoMapFrame *frame, int plane) {
+  if (!(frame->recipe.planes & 1u << plane))
+    return NULL;
+  const gsize before = __builtin_popcount(frame->recipe.planes & ((1u << plane) - 1));
+  return (const guint8 *)frame->pixels + before * frame->width * frame->height * frame->sample_bytes;
+}
+
+gboolean geo_map_frame_pixel_size(const GeoMapFrame *frame, double size[2]) {
+  double width = NAN;
+  const gboolean plane =
+      g_strcmp0(gst_structure_get_string(frame->recipe.camera, "projection"), "plane") == 0 &&
+      gst_structure_get_double(frame->recipe.camera, "plane-width", &width);
+  size[0] = width / frame->width;
+  size[1] = size[0] * frame->pixel_aspect[1] / frame->pixel_aspect[0];
+  return plane;
+}
+
 static void add_settings(GArray *settings, const GeoParameterTable *table, const GstStructure *values) {
   for (const GeoParameter *row = table->rows; row < table->rows + table->count; row++) {
     const GeoSetting setting = {row, gst_structure_get_value(values, row->name)};
@@ -53,15 +70,19 @@ static void append_text(GString *command, const char *text) {
   g_string_append(command, QUOTE);
 }
 
+char *geo_setting_text(const GeoSetting *setting) {
+  const GValue *value = setting->value;
+  return G_VALUE_HOLDS_STRING(value)   ? g_value_dup_string(value)
+         : G_VALUE_HOLDS_DOUBLE(value) ? geo_exact_number(g_value_get_double(value))
+                                       : gst_value_serialize(value);
+}
+
 static void append_properties(GString *command, const GeoParameterTable *table, const GstStructure *values) {
   g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(GeoSetting));
   add_settings(settings, table, values);
   for (guint i = 0; i < settings->len; i++) {
     const GeoSetting *setting = &g_array_index(settings, GeoSetting, i);
-    const GValue *value = setting->value;
-    g_autofree char *text = G_VALUE_HOLDS_STRING(value)   ? g_value_dup_string(value)
-                            : G_VALUE_HOLDS_DOUBLE(value) ? geo_exact_number(g_value_get_double(value))
-                                                          : gst_value_serialize(value);
+    g_autofree char *text = geo_setting_text(setting);
     g_string_append_printf(command, " %s=", setting->parameter->name);
     append_text(command, text);
   }

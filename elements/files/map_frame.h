@@ -11,8 +11,16 @@ typedef struct {
   int width, height;
   int pixel_aspect[2], frame_rate[2]; /* numerator, denominator */
   GeoMapRecipe recipe;
-  const float *pixels;
+  gboolean is_first;      /* of the stream */
+  double number, seconds; /* NaN if the buffer does not say */
+  gsize sample_bytes;
+  const void *pixels;
 } GeoMapFrame;
+
+/* NULL if the map leaves it out. */
+const void *geo_map_frame_plane(const GeoMapFrame *frame, int plane);
+/* A pixel's width and height on Bardeen's screen, in M. FALSE for the other projections. */
+gboolean geo_map_frame_pixel_size(const GeoMapFrame *frame, double size[2]);
 
 typedef struct {
   const GeoParameter *parameter;
@@ -21,6 +29,9 @@ typedef struct {
 
 /* The GeoSettings of the camera, then those of the tracer. */
 GArray *geo_map_frame_settings(const GeoMapFrame *frame);
+
+/* As gst-launch-1.0 would read it, but for quoting. */
+char *geo_setting_text(const GeoSetting *setting);
 
 /* A command for a POSIX shell, in printable ASCII, that writes the frame as a still to again.EXTENSION.
  * `encoder` is the encoding element with its properties. */

@@ -1,9 +1,11 @@
 element_sources += files(
   'bright_stars.c',
+  'csv_writer.c',
   'exr_writer.c',
   'fits_writer.c',
   'map_encoder.c',
   'map_frame.c',
+  'photometry.c',
   'primaries.c',
   'sky_exr.c',
   'sky_image.c',
