@@ -8,7 +8,7 @@
 #define TIER_SIGMA 0.85
 /* Each tier takes this share of the light that the finer ones left, which is near a lens's inverse-cube
  * glare. */
-#define TIER_SHARE 0.38
+#define TIER_SHARE 0.42
 
 typedef struct {
   GeoLightImage halfway, image; /* after the vertical pass, and after both */

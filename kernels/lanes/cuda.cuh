@@ -53,6 +53,13 @@ typedef bool mask;
 #define sin_cos(angle, sine, cosine) __sincosf(angle, sine, cosine)
 #endif
 
+/* Stops the compiler from hoisting what follows from x out of a loop. */
+#ifdef GEO_DOUBLE
+#define pin(x) asm volatile("" : "+d"(x))
+#else
+#define pin(x) asm volatile("" : "+f"(x))
+#endif
+
 #define fetch_scalar fetch
 #define fetch_bytes(table, index) ((bits)fetch(table, index))
 

@@ -211,6 +211,7 @@ GEO_FN void fetch_pair(const uint32_t *table, whole index, bits *first, bits *se
 }
 
 #define load fetch
+#define pin(x) (void)(x)
 
 /* Adds the lanes to one of an array of counters. */
 #define tally(counters, count) tally_in(counters, sizeof(counters) / sizeof *(counters), count)

@@ -81,6 +81,7 @@ GEO_FN void arc_measure(Arc *arc, const Spacetime *spacetime, const RadialMotion
   arc->camera =
       arc_leg(spacetime, motion, arc->turning, infall * inverse_root(arc_cubic(motion, arc->turning, u)));
   arc->sky = arc_leg(spacetime, motion, arc->turning, root(arc->turning));
+  arc->sky.moments.third = spread(0.0f); /* only a delay needs it, and the sky has none */
 }
 
 /* u - u_t, in powers of the square of the time from the turning point. */

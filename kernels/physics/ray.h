@@ -144,8 +144,34 @@ GEO_FN void ray_step(Ray *ray, const GeoFrame *frame, bool near, mask flying) {
                          pick_whole(escaped, GEO_HIT_SKY, pick_whole(fallen, GEO_HIT_HORIZON, otherwise)));
 }
 
+/* Most rays advance once or twice. Left alone, nvcc works out ahead of the loop all that follows from their
+ * constants, and then spills it. */
+GEO_FN void pin_constants(Ray *ray) {
+  real *constants[] = {&ray->photon.energy,
+                       &ray->photon.swirl,
+                       &ray->photon.polar_momentum,
+                       &ray->photon.infall,
+                       &ray->polar.oblateness,
+                       &ray->polar.carter,
+                       &ray->polar.slowest,
+                       &ray->polar.unevenness,
+                       &ray->polar.rate,
+                       &ray->polar.phase_to_node,
+                       &ray->radial.angular_momentum,
+                       &ray->radial.carter_k,
+                       &ray->radial.twist,
+                       &ray->radial.quadratic,
+                       &ray->radial.quartic,
+                       &ray->arc.turning};
+  UNROLLED
+  for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)
+    pin(*constants[i]);
+  ray->radial.energy = ray->photon.energy;
+}
+
 /* Takes every flying lane to the disk, the sky or the horizon. */
 GEO_LARGE_FN void ray_advance(Ray *ray, const GeoFrame *frame, bool near) {
+  pin_constants(ray);
   if (any_lane(ray->on_arc & (ray->fate == RAY_FLYING)))
     ray_follow_arc(ray, frame, ray->on_arc & (ray->fate == RAY_FLYING));
   ROLLED

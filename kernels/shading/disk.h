@@ -8,7 +8,7 @@
 #include "kernels/shading/turbulence.h"
 
 /* How much turbulence of unit deviation changes log2 of the temperature and of the optical depth. */
-#define HEAT_CONTRAST 0.075f
+#define HEAT_CONTRAST 0.09f
 #define DEPTH_CONTRAST 1.5f
 
 typedef struct {
@@ -38,7 +38,8 @@ GEO_FN DiskSurface gas_surface(const GeoFrame *frame, const DiskHit *hit, const 
   const GeoDisk *disk = &frame->disk;
   real noise = spread(0.0f), lost = spread(0.0f);
   if (disk->turbulence > 0) {
-    noise = disk->turbulence * turbulence_at(disk, patch, time, wanted, &lost);
+    noise =
+        disk->turbulence * turbulence_at(disk, patch, time, frame->sampling.max_level == 0, wanted, &lost);
     lost *= disk->turbulence * disk->turbulence;
   }
 
@@ -55,7 +56,7 @@ GEO_FN DiskSurface gas_surface(const GeoFrame *frame, const DiskHit *hit, const 
 
   const real solidity = saturate((disk->outer - hit->radius) * disk->outer_sharpness) *
                         saturate((hit->radius - disk->inner) * disk->inner_sharpness);
-  const real depth = 1.2f * square(solidity) * exp2_of(DEPTH_CONTRAST * (noise + 0.25f * lost)) *
+  const real depth = 1.2f * square(solidity) * exp2_of(DEPTH_CONTRAST * noise) *
                      recip((1.000001f - solidity) * (hit->slant + 0.25f));
   surface.opacity = 1.0f - exp2_of(-depth);
   return surface;

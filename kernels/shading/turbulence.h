@@ -10,9 +10,11 @@
 
 #define TURBULENCE_OCTAVES 7
 #define COARSEST_CELL_BITS 3
-#define SPIRAL_TURNS_PER_OCTAVE 0.30f
-#define CLARITY_START 1.3f
-#define CLARITY_SLOPE 0.6f
+#define SPIRAL_TURNS_PER_OCTAVE 1.0f
+/* An octave fades out as the footprint covers from 0.3 to 1.3 of these many cells: about as a box filter
+ * would have it, but sooner where no further rays will average what is left. */
+#define CELLS_TO_FADE 3.3f
+#define CELLS_TO_FADE_IN_DRAFT 1.2f
 #define OCTAVE_GAIN 0.84f
 /* Of two rings of noise, eased together. */
 #define RING_DEVIATION 0.214f
@@ -38,13 +40,15 @@ GEO_FN real ring_noise(const GeoDisk *disk, whole row, bits key, bits phase, bit
 }
 
 /* Gives noise of about unit variance, and how much of that variance was too fine for the footprint. */
-GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, real time, mask wanted,
+GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, real time, bool draft, mask wanted,
                           real *lost_variance) {
   const bits clock = (bits)to_whole(time * (float)(4294967296.0 / GEO_DISK_PERIOD)) + disk->epoch;
   const bits phase = phase_of(patch->turns + SPIRAL_TURNS_PER_OCTAVE * patch->log2_radius);
   const float coarsest_rows = GEO_ROWS_PER_OCTAVE >> (TURBULENCE_OCTAVES - 1);
-  const real cells_covered =
-      greater(patch->log2_radius_width * coarsest_rows, patch->turns_width * (1 << COARSEST_CELL_BITS));
+  /* The spiral's cells are narrower in radius than its rings. */
+  const real fading = greater(patch->log2_radius_width * SPIRAL_TURNS_PER_OCTAVE, patch->turns_width) *
+                      (draft ? (1 << COARSEST_CELL_BITS) / CELLS_TO_FADE_IN_DRAFT
+                             : (1 << COARSEST_CELL_BITS) / CELLS_TO_FADE);
   /* The warps below add up to less than one of the coarsest rings, and the table has that much to spare. */
   real place = (clamp_to(patch->log2_radius, 0.0f, GEO_ORBIT_OCTAVES) + GEO_ORBIT_MARGIN) * coarsest_rows;
   real sum = spread(0.0f), lost = spread(1.0f);
@@ -52,8 +56,7 @@ GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, real time
 
   UNROLLED
   for (int octave = 0; octave < TURBULENCE_OCTAVES; octave++) {
-    /* A box filter's response to the octave's main frequency, as a ramp. */
-    const real clarity = saturate(CLARITY_START - cells_covered * (CLARITY_SLOPE * (float)(1 << octave)));
+    const real clarity = saturate(1.3f - fading * (float)(1 << octave));
     if (!any_lane(wanted & (clarity > 0.0f)))
       break;
     const int rows = 1 << (TURBULENCE_OCTAVES - 1 - octave), cell_bits = COARSEST_CELL_BITS + octave;
