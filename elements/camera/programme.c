@@ -78,6 +78,10 @@ static GeoPath measure_path(const GeoFrameRequest *request, int instant, const G
                    .azimuth_rate = turn_rate(shot) + turned / span};
 }
 
+static double turned_azimuth(const GeoShot *shot, double seconds) {
+  return remainder(shot->source.camera.azimuth, 360) + remainder(turn_rate(shot) * seconds, 360);
+}
+
 static gboolean make_pose(GeoProgramme *programme, const GeoFrameRequest *request, int instant, GeoShot *shot,
                           double seconds, GeoPose *pose, GError **error) {
   if (!prepare(programme, shot, error))
@@ -87,9 +91,15 @@ static gboolean make_pose(GeoProgramme *programme, const GeoFrameRequest *reques
   const GeoPath path = shot->source.camera.observer == GEO_OBSERVER_PATH
                            ? measure_path(request, instant, shot, seconds)
                            : (GeoPath){0};
-  shot->source.camera.azimuth =
-      remainder(shot->source.camera.azimuth, 360) + remainder(turn_rate(shot) * seconds, 360);
+  shot->source.camera.azimuth = turned_azimuth(shot, seconds);
   return geo_pose_from_settings(&shot->source.camera, seconds, &path, pose, error);
+}
+
+/* The spacetime is the same at every time and azimuth, so a turntable's poses differ in nothing else. */
+static GeoPose turn_pose(GeoPose pose, const GeoShot *shot, double seconds) {
+  pose.time = shot->source.camera.start_time + shot->source.camera.time_scale * seconds;
+  pose.phi = remainder(turned_azimuth(shot, seconds), 360) * GEO_DEGREE;
+  return pose;
 }
 
 gboolean geo_programme_make(GeoProgramme *programme, const GeoFrameRequest *request, GeoCamera *camera,
@@ -107,6 +117,8 @@ gboolean geo_programme_make(GeoProgramme *programme, const GeoFrameRequest *requ
    * motion blur, and the frame that reaches such a pose will report it. */
   static const int order[GEO_CAMERA_INSTANTS] = {2, 1, 3, 0, 4};
   GeoPose poses[GEO_CAMERA_INSTANTS];
+  const gboolean only_turns =
+      !geo_shot_is_flight(&middle) && !gst_object_has_active_control_bindings(request->source);
   for (int n = 0; n < GEO_CAMERA_INSTANTS; n++) {
     const int i = order[n];
     GeoShot shot = shot_at(request, i);
@@ -114,6 +126,10 @@ gboolean geo_programme_make(GeoProgramme *programme, const GeoFrameRequest *requ
     shot.programme.motion = middle.programme.motion;
     shot.programme.facing = middle.programme.facing;
     geo_steering_apply(&steering, &shot.source.camera);
+    if (n > 0 && only_turns) {
+      poses[i] = turn_pose(poses[GEO_CAMERA_MIDDLE], &shot, seconds[i]);
+      continue;
+    }
     if (make_pose(programme, request, i, &shot, seconds[i], &poses[i], n == 0 ? error : NULL))
       continue;
     if (n == 0)
