@@ -9,6 +9,12 @@
 /* The first frame at a quality pays for set-up, and is not judged. */
 #define FRAMES_TO_FALL 3
 #define FRAMES_TO_RISE 60
+/* What made frames slow may have passed, so the better quality is tried anyway: less often after each
+ * failure. */
+#define FRAMES_TO_RETRY 120
+#define RETRY_BACK_OFF 4
+#define MOST_FRAMES_TO_RETRY 100000
+#define LEAST_SAVING 1.5
 #define SMOOTHING 0.3
 #define LATENCY_MARGIN 1.5
 
@@ -52,7 +58,7 @@ void geo_pacer_set_caps(GeoPacer *pacer, const GstCaps *caps) {
   GST_OBJECT_LOCK(pacer->element);
   pacer->period = frames > 0 ? gst_util_uint64_scale_int(GST_SECOND, seconds, frames) : 0;
   GST_OBJECT_UNLOCK(pacer->element);
-  pacer->ceiling = GEO_QUALITY_BEST, pacer->quality = -1;
+  pacer->ceiling = GEO_QUALITY_BEST, pacer->quality = -1, pacer->has_risen = FALSE;
   set_budget(pacer, pacer->period);
 }
 
@@ -118,7 +124,27 @@ void geo_pacer_limit(GeoPacer *pacer, GeoTraceSettings *settings) {
   pacer->batch = settings->batch;
 }
 
-static void judge(GeoPacer *pacer, double cost) {
+static void fall(GeoPacer *pacer) {
+  const gboolean retry_failed = pacer->has_risen && pacer->frames_at_quality < FRAMES_TO_RISE;
+  pacer->frames_to_retry =
+      retry_failed ? MIN(RETRY_BACK_OFF * pacer->frames_to_retry, MOST_FRAMES_TO_RETRY) : FRAMES_TO_RETRY;
+  pacer->has_risen = FALSE;
+  pacer->ceiling = pacer->quality - 1;
+  pacer->saving[pacer->ceiling] = 0;
+}
+
+static gboolean may_rise(const GeoPacer *pacer) {
+  if (pacer->quality != pacer->ceiling || pacer->quality == GEO_QUALITY_BEST ||
+      pacer->frames_at_quality < FRAMES_TO_RISE)
+    return FALSE;
+  const double saving = pacer->frames_at_quality < pacer->frames_to_retry ? pacer->saving[pacer->quality] : 0;
+  return pacer->cost * MAX(saving, LEAST_SAVING) < FAST_ENOUGH * (double)pacer->period;
+}
+
+static void judge(GeoPacer *pacer, double latest) {
+  /* One slow frame is a hiccup of the machine's. */
+  const double cost = MIN(latest, pacer->last_cost);
+  pacer->last_cost = latest;
   const int quality = pacer->quality, frames = ++pacer->frames_at_quality;
   const double period = (double)pacer->period;
   if (frames == 1)
@@ -129,11 +155,10 @@ static void judge(GeoPacer *pacer, double cost) {
 
   if (pacer->cost > TOO_SLOW * period && quality > GEO_QUALITY_DRAFT &&
       (frames >= FRAMES_TO_FALL || cost > 2 * period)) {
-    pacer->ceiling = quality - 1;
-    pacer->saving[pacer->ceiling] = 0;
-  } else if (quality == pacer->ceiling && quality < GEO_QUALITY_BEST && frames >= FRAMES_TO_RISE &&
-             pacer->cost * MAX(pacer->saving[quality], 1.5) < FAST_ENOUGH * period) {
+    fall(pacer);
+  } else if (may_rise(pacer)) {
     pacer->ceiling++;
+    pacer->has_risen = TRUE;
   } else if (quality == GEO_QUALITY_DRAFT && frames >= FRAMES_TO_FALL &&
              pacer->cost + period / 2 > (double)pacer->budget && pacer->cost > period / 2) {
     /* Nothing is left to lower, so the sinks must allow for the true time, and for a frame's wait. */

@@ -18,7 +18,9 @@ typedef struct {
   gint64 debt;                     /* how far this element and those after it have fallen behind */
   double cost;                     /* nanoseconds a frame at `quality`, smoothed */
   double saving[GEO_QUALITY_BEST]; /* how many times less each quality cost than the next */
-  int frames_at_quality;
+  double last_cost;
+  int frames_at_quality, frames_to_retry;
+  gboolean has_risen; /* since it last fell */
   guint64 processed, dropped;
 } GeoPacer;
 

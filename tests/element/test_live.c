@@ -61,6 +61,28 @@ static void test_slow_rendering_lowers_the_quality_and_then_drops(const char *ba
     g_test_fail_printf("From best through normal to draft was expected, not %s", qualities->str);
 }
 
+static void wait_for_quality(GstElement *pipeline, const char *wanted) {
+  for (;;) {
+    g_assert_cmpuint(next_running_time(pipeline), <, TEST_TIMEOUT);
+    g_autoptr(GstStructure) stats = NULL;
+    g_object_get(test_pipeline_child(pipeline, "tracer"), "stats", &stats, NULL);
+    if (g_str_equal(gst_structure_get_string(stats, "quality"), wanted))
+      return;
+  }
+}
+
+static void test_quality_returns_when_the_load_has_passed(const char *backend) {
+  const char *video = g_str_equal(backend, "cpu") ? "width=64,height=36,framerate=100/1"
+                                                  : "width=1920,height=1080,framerate=100/1";
+  g_autoptr(TestPipeline) pipeline = film("is-live=true", backend, video, "appsink sync=false");
+  GObject *tracer = G_OBJECT(test_pipeline_child(pipeline, "tracer"));
+  gst_util_set_object_arg(tracer, "quality", "normal");
+  g_object_set(tracer, "samples", 256, NULL);
+  wait_for_quality(pipeline, "draft");
+  g_object_set(tracer, "samples", 0, NULL);
+  wait_for_quality(pipeline, "normal");
+}
+
 static void test_a_slow_consumer_does_not_fall_behind(const char *backend) {
   static const char *const tails[] = {
       "identity sleep-time=20000 ! appsink sync=false", "identity sleep-time=20000 ! appsink qos=true",
@@ -109,6 +131,7 @@ static void test_latency_includes_rendering(const char *backend) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_backends("/live/gives-way", test_slow_rendering_lowers_the_quality_and_then_drops);
+  test_add_for_backends("/live/recovers", test_quality_returns_when_the_load_has_passed);
   test_add_for_backends("/live/slow-consumer", test_a_slow_consumer_does_not_fall_behind);
   test_add_for_backends("/live/punctual-sink", test_a_punctual_sink_gets_every_frame);
   test_add_for_backends("/live/only-when-live", test_a_pipeline_that_is_not_live_keeps_its_quality);
