@@ -50,9 +50,11 @@ static char *sample_path(const char *name) {
   return g_build_filename(folder, "sky_images", name, NULL);
 }
 
+/* Replacing a file would wait for the disk each time. */
 static void write_scratch(const void *bytes, gsize size) {
-  g_assert_true(g_file_set_contents_full(scratch_path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
-                                         0600, NULL));
+  g_unlink(scratch_path);
+  g_assert_true(
+      g_file_set_contents_full(scratch_path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 
 static void assert_refused(const char *path, GeoError code, const char *cause) {
