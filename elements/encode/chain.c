@@ -29,13 +29,10 @@ static gboolean append_filter(GeoEncodeChain *chain, GstCaps *caps, GError **err
   return TRUE;
 }
 
-static gboolean append_converter(GeoEncodeChain *chain, const GeoEncodePlan *plan, GError **error) {
+static gboolean append_converter(GeoEncodeChain *chain, GError **error) {
   if (!append(chain, "videoconvert", "gstreamer1.0-plugins-base", error))
     return FALSE;
   g_object_set(last(chain), "n-threads", 0, "dither", GST_VIDEO_DITHER_NONE, "qos", FALSE, NULL);
-  if (plan->remaps_colours)
-    g_object_set(last(chain), "gamma-mode", GST_VIDEO_GAMMA_MODE_REMAP, "primaries-mode",
-                 GST_VIDEO_PRIMARIES_MODE_FAST, NULL);
   return TRUE;
 }
 
@@ -44,13 +41,13 @@ static gboolean append_detour(GeoEncodeChain *chain, const GeoEncodePlan *plan, 
   g_autoptr(GstCaps) deep = gst_caps_copy(plan->video);
   gst_caps_set_simple(deep, "format", G_TYPE_STRING, "ARGB64", NULL);
   gst_structure_remove_fields(gst_caps_get_structure(deep, 0), "chroma-site", "colorimetry", NULL);
-  return append_converter(chain, plan, error) && append_filter(chain, deep, error);
+  return append_converter(chain, error) && append_filter(chain, deep, error);
 }
 
 static gboolean append_preparation(GeoEncodeChain *chain, const GeoEncodePlan *plan, GError **error) {
   return (!plan->downloads || plan->by_mapping || append(chain, "cudadownload", BAD_PLUGINS, error)) &&
          (!plan->changes_yuv || append_detour(chain, plan, error)) &&
-         (!plan->converts || append_converter(chain, plan, error)) &&
+         (!plan->converts || append_converter(chain, error)) &&
          (!(plan->downloads || plan->converts) || append_filter(chain, plan->video, error)) &&
          (!plan->uploads || append(chain, "cudaupload", BAD_PLUGINS " and a GPU", error));
 }

@@ -169,18 +169,24 @@ static gboolean check_codec(const GeoEncodeRequest *request, const GeoCodec *cod
                   codec->name);
 }
 
+/* As which every viewer shows a JPEG. */
+static gboolean passes_for_srgb(const GstVideoColorimetry *colour) {
+  const gboolean wide = colour->primaries >= GST_VIDEO_COLOR_PRIMARIES_FILM &&
+                        colour->primaries != GST_VIDEO_COLOR_PRIMARIES_EBU3213;
+  return !wide && colour->transfer != GST_VIDEO_TRANSFER_SMPTE2084 &&
+         colour->transfer != GST_VIDEO_TRANSFER_ARIB_STD_B67;
+}
+
 static gboolean check_video(const GeoEncodeRequest *request, const GeoCodec *codec, const GstCaps *video,
                             GError **error) {
   GstVideoInfo info;
   if (!gst_video_info_from_caps(&info, video))
     return GEO_FAIL(error, GEO_ERROR_CAPS, "The video's caps lack a valid format, width or height");
   const GeoDepth depth = depth_for(request, codec, &info);
-  const GstVideoTransferFunction transfer = info.colorimetry.transfer;
-  if (IS_JPEG(codec) && (depth == GEO_DEPTH_10 || transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
-                         transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67))
+  if (IS_JPEG(codec) && (depth == GEO_DEPTH_10 || !passes_for_srgb(&info.colorimetry)))
     return GEO_FAIL(error, GEO_ERROR_CAPS,
-                    "JPEG holds neither HDR nor more than 8 bits. Ask for video/x-h265 after geodesicenc, or "
-                    "for 8-bit SDR video before it");
+                    "JPEG holds no HDR, no wide gamut and no more than 8 bits. Ask for video/x-h265 after "
+                    "geodesicenc, or for 8-bit BT.709 or sRGB video before it");
   if (codec->annex_b && !geo_codec_profile(codec, depth, request->downstream))
     return GEO_FAIL(error, GEO_ERROR_CAPS,
                     "Downstream takes no profile of %d-bit 4:2:0 %s. Ask for profile=%s, or for no profile",
@@ -215,14 +221,10 @@ static gboolean check_size(const GstCaps *input, const GstVideoInfo *info, GErro
                   height);
 }
 
-/* Curve and primaries stay, and are written into the stream. JPEG cannot say them, so wide gamuts become
- * sRGB. */
+/* Only the range and matrix ever change. */
 static GstVideoColorimetry colorimetry_for(const GeoCodec *codec, const GstVideoInfo *info) {
   GstVideoColorimetry colour = info->colorimetry;
-  const gboolean wide = colour.primaries >= GST_VIDEO_COLOR_PRIMARIES_FILM;
-  if (IS_JPEG(codec) && wide) {
-    gst_video_colorimetry_from_string(&colour, GEO_JPEG_COLORIMETRY);
-  } else if (IS_JPEG(codec)) {
+  if (IS_JPEG(codec)) {
     colour.range = GST_VIDEO_COLOR_RANGE_0_255, colour.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
   } else if (!GST_VIDEO_INFO_IS_YUV(info)) {
     colour.range = GST_VIDEO_COLOR_RANGE_16_235;
@@ -236,11 +238,9 @@ static void plan_video(GeoEncodePlan *plan, const GeoCodec *codec, const GstCaps
                        const GstVideoInfo *info, const char *format) {
   const GstVideoColorimetry colour = colorimetry_for(codec, info);
   plan->on_device = gst_caps_features_contains(gst_caps_get_features(video, 0), GEO_CUDA_MEMORY);
-  plan->remaps_colours = colour.primaries != info->colorimetry.primaries;
   plan->changes_yuv = GST_VIDEO_INFO_IS_YUV(info) &&
                       (colour.range != info->colorimetry.range || colour.matrix != info->colorimetry.matrix);
-  plan->converts =
-      !g_str_equal(format, GST_VIDEO_INFO_NAME(info)) || plan->changes_yuv || plan->remaps_colours;
+  plan->converts = !g_str_equal(format, GST_VIDEO_INFO_NAME(info)) || plan->changes_yuv;
   plan->downloads = plan->on_device && (plan->converts || !takes(plan->factory, format, TRUE));
   plan->uploads = (plan->downloads || !plan->on_device) && !takes(plan->factory, format, FALSE);
 

@@ -18,11 +18,10 @@ typedef struct {
   GstElementFactory *factory;
   gboolean on_device; /* where the video arrives */
   gboolean downloads, converts, uploads;
-  gboolean by_mapping;     /* without cudadownload, whoever maps CUDAMemory downloads it */
-  gboolean changes_yuv;    /* from one range or matrix to another */
-  gboolean remaps_colours; /* to another curve and other primaries */
-  GstCaps *video;          /* after conversion */
-  GstCaps *bitstream;      /* between the encoder and the parser */
+  gboolean by_mapping;  /* without cudadownload, whoever maps CUDAMemory downloads it */
+  gboolean changes_yuv; /* from one range or matrix to another */
+  GstCaps *video;       /* after conversion */
+  GstCaps *bitstream;   /* between the encoder and the parser */
 } GeoEncodePlan;
 
 void geo_encode_plan_clear(GeoEncodePlan *plan);

@@ -181,6 +181,7 @@ def test_quality_means_the_same_for_every_codec(codec, film, star_field):
         ({"width": 8, "height": 8}, {"encoder": "x265enc"}, H265, ["x265enc", "8x8", "16x16"]),
         ({"width": 20000, "height": 16}, {}, H264, ["x264enc refused", "20000x16", "smaller"]),
         ({"format": "I420_10LE"}, {}, JPEG, ["8 bits", "video/x-h265"]),
+        ({"format": "I420", "colorimetry": "bt2020"}, {}, JPEG, ["wide gamut", "BT.709"]),
         ({"format": "I420_10LE"}, {}, f"{H264},profile=high", ["10-bit", "profile=high-10"]),
         ({}, {"quality": 101}, H264, ["quality=101", "0 to 100"]),
         ({}, {"encoder": "%s"}, H264, ["encoder=%s", "x264enc"]),
