@@ -1,5 +1,6 @@
 """The benchmark's tools work. Nothing here depends on how fast anything is."""
 
+import json
 import sys
 
 import launch
@@ -19,3 +20,12 @@ def test_benchmark_prints_the_rows_asked_for():
     _, _, row = result.stdout.splitlines()
     assert "two threads" in row
     assert "M rays/s" in row
+
+
+def test_live_timer_counts_frames_that_are_late_or_missing():
+    camera = launch.element("geodesiccamsrc", name="camera", is_live=True, drop_late=True)
+    stages = camera, "application/x-geodesic-camera,framerate=100/1", launch.element("identity", sleep_time=50_000)
+    pipeline = launch.command(*stages, launch.element("fakesink", name="sink"))[1:]
+    report = json.loads(launch.execute(["time-live", "--milliseconds=1000", *pipeline]).stdout)
+    assert 0 < report["frames"] == report["late"] < report["dropped"]
+    assert min(report["reactions"]) > 50_000
