@@ -16,3 +16,8 @@ typedef struct {
   Triple emission; /* as the camera would see it through nothing */
   real absorption;
 } GasLight;
+
+/* How thick the gas is at u = 1/r, against its thickness at the centre. */
+GEO_FN real gas_taper(const GeoGas *gas, real u) {
+  return 1.0f - gas->taper * square(gas->outer_u * recip(greater(u, gas->outer_u)));
+}

@@ -82,13 +82,16 @@ static double plan_radio(const GeoLook *look, double inclination, const GeoFrame
 }
 
 static void plan_visible(const GeoLook *look, const GeoFrame *frame, GeoGas *gas) {
-  const double thickness = look->disk_thickness, fineness = look->quality == GEO_QUALITY_BEST ? 0.6 : 1;
+  static const double strides[] = {
+      [GEO_QUALITY_DRAFT] = 2, [GEO_QUALITY_NORMAL] = 1, [GEO_QUALITY_BEST] = 0.7};
+  const double thickness = look->disk_thickness, stride = strides[look->quality];
   gas->kind = GEO_GAS_VISIBLE;
   gas->outer_u = 1 / frame->disk.outer, gas->inner_u = 1 / frame->disk.inner;
-  gas->highest = (float)(thickness * (3.4 + 1.2 * look->disk_turbulence));
-  gas->piece_length = 1e30f, gas->piece_share = (float)(0.035 * fineness);
-  gas->piece_climb = (float)(0.25 * thickness * fineness);
-  gas->opaque = 1e-3f;
+  gas->highest = (float)(3.6 * thickness);
+  gas->taper = 0.85f; /* a lens in section, so that the rim does not hide the hole */
+  gas->piece_length = 1e30f, gas->piece_share = (float)(0.02 * stride);
+  gas->piece_climb = (float)(fmin(0.4 * thickness, 0.016) * stride);
+  gas->opaque = 2e-3f;
   gas->vertical_falloff = (float)(M_LOG2E / (2 * thickness * thickness));
   gas->absorption = (float)(look->disk_depth / (sqrt(2 * M_PI) * thickness));
   gas->white = 1;

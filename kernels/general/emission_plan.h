@@ -8,6 +8,7 @@ typedef struct {
 
   /* Where there is gas, in u = 1/r and |cos theta|, and the longest piece of a ray that resolves it. */
   float outer_u, inner_u, highest;
+  float taper;        /* the share of `highest` that is lost by the outer edge */
   float piece_length; /* M */
   float piece_share;  /* of the radius */
   float piece_climb;  /* in cos theta */

@@ -9,15 +9,15 @@
 #define CLOUD_CELL_BITS 4
 #define CLOUD_GAIN 0.76f
 /* How much noise of unit deviation changes log2 of the density and of the temperature. */
-#define CLOUD_CONTRAST 3.5f
-#define CLOUD_HEAT (-0.085f)
+#define CLOUD_CONTRAST 4.6f
+#define CLOUD_HEAT (-0.11f)
 /* log2 of the temperature falls by this for each halving of the mean density, so high clouds are dark. */
 #define CLOUD_LAPSE 0.10f
 /* It rises by this on slopes that face the hole, which gives the clouds their relief. */
-#define CLOUD_RELIEF 0.035f
+#define CLOUD_RELIEF 0.05f
 /* Noise beyond this many deviations is too rare to look for. */
 #define CLOUD_EXTREME 2.6f
-#define LOG2_CLEAR (-9.0f)
+#define LOG2_CLEAR (-7.0f)
 
 /* -u_phi / u_t: that of the circular orbit, on spheres that turn as one. */
 GEO_FN real visible_rotation(const GeoFrame *frame, const GasPlace *place) {
@@ -39,11 +39,11 @@ GEO_FN real cloud_noise(const GeoFrame *frame, const GasPlace *place, real log2_
                         mask wanted, real *slope) {
   const GeoDisk *disk = &frame->disk;
   const bits clock = (bits)to_whole(place->time * (float)(4294967296.0 / GEO_DISK_PERIOD)) + disk->epoch;
-  const bits phase = phase_of(place->azimuth * (0.5f / PI) + SPIRAL_TURNS_PER_OCTAVE * log2_radius);
+  const bits phase = phase_of(place->azimuth * (0.5f / PI) + 0.7f * SPIRAL_TURNS_PER_OCTAVE * log2_radius);
   const float coarsest_rows = GEO_ROWS_PER_OCTAVE >> (TURBULENCE_OCTAVES - 1);
   real cells_covered = frame->gas.pixel_width * coarsest_rows * recip(place->radius);
   real across = (log2_radius + GEO_ORBIT_MARGIN) * coarsest_rows,
-       up = place->cos_theta * (1.7f * coarsest_rows) + 64.3f;
+       up = place->cos_theta * (1.4f * coarsest_rows) + 64.3f;
   real sum = spread(0.0f);
   float amplitude = 0.66f / NOISE_DEVIATION, rest = CLOUD_EXTREME;
 
@@ -78,12 +78,12 @@ GEO_FN real cloud_noise(const GeoFrame *frame, const GasPlace *place, real log2_
 
 GEO_FN GasLight visible_light(const GeoFrame *frame, const GasPlace *place, real log2_shift, mask wanted) {
   const GeoDisk *disk = &frame->disk;
-  const real log2_radius = log2_of(place->radius), outwards = place->radius * frame->gas.outer_u;
-  /* A lens in section, so that the rim does not hide the hole. */
-  const real taper = greater(1.0f - 0.85f * outwards * outwards, 0.1f);
-  const real height = frame->gas.vertical_falloff * square(place->cos_theta * recip(taper));
+  const real log2_radius = log2_of(place->radius);
+  const real rise2 = square(place->cos_theta * recip(gas_taper(&frame->gas, recip(place->radius))));
+  const real height = frame->gas.vertical_falloff * rise2;
   const real solidity = saturate((disk->outer - place->radius) * disk->outer_sharpness) *
-                        saturate((place->radius - disk->inner) * disk->inner_sharpness);
+                        saturate((place->radius - disk->inner) * disk->inner_sharpness) *
+                        saturate(2.5f - rise2 * (2.5f / (frame->gas.highest * frame->gas.highest)));
   const real log2_mean = 2.0f * log2_of(solidity + 1e-9f) - height;
   real noise = spread(0.0f), slope = spread(0.0f);
   if (disk->turbulence > 0)
@@ -92,7 +92,7 @@ GEO_FN GasLight visible_light(const GeoFrame *frame, const GasPlace *place, real
                         (LOG2_CLEAR - log2_mean) * (1 / (CLOUD_CONTRAST * disk->turbulence)), wanted, &slope);
 
   const real density =
-      greater(exp2_of(lesser(log2_mean + CLOUD_CONTRAST * noise, 4.0f)) - exp2f(LOG2_CLEAR), 0.0f);
+      greater(exp2_of(lesser(log2_mean + CLOUD_CONTRAST * noise, 4.5f)) - exp2f(LOG2_CLEAR), 0.0f);
   DiskHit at;
   at.radius = place->radius, at.azimuth = place->azimuth;
   real log2_heat = disk->cooling * profile_at(disk, log2_radius) + CLOUD_HEAT * noise +

@@ -34,19 +34,20 @@ GEO_FN Transport transport_start(void) {
 }
 
 GEO_FN mask transport_meets_gas(const GeoGas *gas, real u, real cos_theta) {
-  return (u > gas->outer_u) & (u < gas->inner_u) & (magnitude(cos_theta) < gas->highest);
+  return (u > gas->outer_u) & (u < gas->inner_u) & (magnitude(cos_theta) < gas->highest * gas_taper(gas, u));
 }
 
 /* In the integrator's own parameter, in which the rates are given: of u = 1/r, of z = cos theta, and of the
  * direction from the hole. Far from the gas it reaches no further than the gas. */
 GEO_FN real transport_stride(const GeoGas *gas, real u, real u_rate, real z, real z_rate, real turn_rate) {
-  const real within = greater(u, gas->outer_u);
+  const real within = greater(u, gas->outer_u), taper = gas_taper(gas, u);
   const real pace = inverse_root(square(u_rate) + square(within * turn_rate) + 1e-30f);
-  const real climb = recip(magnitude(z_rate) + (magnitude(z) + gas->piece_climb) * turn_rate + 1e-30f);
-  const real fine =
-      lesser(within * lesser(gas->piece_share, gas->piece_length * within) * pace, gas->piece_climb * climb);
-  const real clear =
-      greater(greater(gas->outer_u - u, u - gas->inner_u) * pace, (magnitude(z) - gas->highest) * climb);
+  const real climb = magnitude(z_rate) + (magnitude(z) + gas->piece_climb) * turn_rate + 1e-30f;
+  const real fine = lesser(within * lesser(gas->piece_share, gas->piece_length * within) * pace,
+                           gas->piece_climb * root(taper) * recip(climb));
+  const real swelling = 2.0f * gas->highest * (1.0f - taper) * recip(within * pace);
+  const real clear = greater(greater(gas->outer_u - u, u - gas->inner_u) * pace,
+                             (magnitude(z) - gas->highest * taper) * recip(climb + swelling));
   return greater(fine, 0.9f * clear);
 }
 

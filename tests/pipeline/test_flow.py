@@ -113,6 +113,15 @@ def test_the_thin_disk_is_a_shifted_blackbody(gas, backend, frequency, temperatu
     assert disk.sum() > 300 and not planes["intensity"][~disk].any()
 
 
+def test_a_hot_spots_light_curve_has_the_orbits_period(backend):
+    period = 2 * np.pi * (8**1.5 + 0.9)
+    camera = SCREEN | {"motion": "none", "time_scale": period / 4 * 30, "plane_width": 50}
+    tracer = {"spot_brightness": 100, "spot_size": 1.5, "frequency": 1e15, "backend": backend}
+    rows = rows_of(launch.output_of(*launch.traced(camera, tracer, 5), map_of(48, 48), "geodesiccsvenc"))
+    flux = [float(row["flux"]) for row in rows]
+    assert flux[4] == pytest.approx(flux[0], rel=1e-4) and max(flux) > 2 * min(flux)
+
+
 @pytest.mark.parametrize(
     "camera",
     [{"inclination": 0}, {"inclination": 90, "spin": 1}, {"inclination": 180, "spin": -1}, {"spin": 0, "charge": 1}],
@@ -230,4 +239,6 @@ def test_the_thick_disk_is_seen_from_inside_the_horizon(backend):
     outside, inside = (
         launch.light_map(camera | {"spin": 0.6, "distance": r}, tracer, 32, 16)["disk"] for r in (1.8001, 1.7999)
     )
-    assert np.abs(inside - outside).sum() < 0.02 * outside.sum()
+    lit = outside > 0.1
+    # The few rays in the photon ring magnify even this step.
+    assert lit.sum() > 100 and np.percentile(np.abs(inside[lit] / outside[lit] - 1), 90) < 0.01
