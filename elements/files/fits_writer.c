@@ -34,6 +34,21 @@ static void write_number(fitsfile *file, const char *keyword, double number, con
   fits_write_record(file, card, status);
 }
 
+/* For text without quotes. CFITSIO would drop the comment of one that nearly fills its last card. */
+static void write_word(fitsfile *file, const char *keyword, const char *text, const char *comment,
+                       int *status) {
+  const int room = CARD_COLUMNS - (int)(strlen("KEYWORDS= '&' / ") + strlen(comment));
+  char start[FLEN_CARD], card[FLEN_CARD];
+  g_snprintf(start, sizeof start, "%-8s= ", keyword);
+  for (; (int)strlen(text) > room; text += room) {
+    g_snprintf(card, sizeof card, "%s'%.*s&'", start, room, text);
+    fits_write_record(file, card, status);
+    g_strlcpy(start, "CONTINUE  ", sizeof start);
+  }
+  g_snprintf(card, sizeof card, "%s'%-8s' / %s", start, text, comment);
+  fits_write_record(file, card, status);
+}
+
 static void write_setting(fitsfile *file, const GeoSetting *setting, int *status) {
   const GeoParameter *parameter = setting->parameter;
   const GValue *value = setting->value;
@@ -44,7 +59,7 @@ static void write_setting(fitsfile *file, const GeoSetting *setting, int *status
   } else if (G_VALUE_HOLDS_STRING(value)) {
     /* Cards hold only printable ASCII, lose spaces at the end, and give a final & a meaning. */
     g_autofree char *text = g_uri_escape_string(g_value_get_string(value), "/+", FALSE);
-    fits_write_key_longstr(file, parameter->keyword, text, comment, status);
+    write_word(file, parameter->keyword, text, comment, status);
   } else if (G_VALUE_HOLDS_BOOLEAN(value)) {
     fits_write_key_log(file, parameter->keyword, g_value_get_boolean(value), comment, status);
   } else {

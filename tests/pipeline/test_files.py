@@ -122,6 +122,7 @@ def test_fits_of_the_plane_projection_has_bardeens_axes(tmp_path):
     alpha, beta = (
         pytest.importorskip("astropy.wcs").WCS(hit.header).pixel_to_world_values(np.flatnonzero(hit.data[0] == 0), 0)
     )
+    assert open_fits(data)[0].header.comments["PLANES"] == "planes"
     assert (alpha[0], alpha[-1], beta[0]) == pytest.approx((-3.09590797, 6.58940898, 0), abs=0.04)
     assert_verified(data, tmp_path)
 
