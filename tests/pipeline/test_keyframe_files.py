@@ -1,6 +1,7 @@
 """Every way of saving keyframes gives the same frames, and every bad file its line, column and cause."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -151,3 +152,11 @@ def test_chan_frames_the_shot_as_blender_does(name, properties):
 def test_chan_keeps_its_own_frame_rate_when_given():
     frames = keyed.cameras("1 30 0 0 0 90 0\n25 20 0 0 0 90 0\n", framerate="4/1", chan_frame_rate=24)
     assert keyed.distances(frames) == pytest.approx([30, 27.5, 25, 22.5, 20])
+
+
+def test_more_tracer_columns_than_a_camera_holds_are_refused():
+    details = launch.execute(["gst-inspect-1.0", "geodesictrace"], env={"GST_INSPECT_NO_COLORS": 1}).stdout
+    defaults = dict(re.findall(r"^  ([a-z-]+) *:.*\n.*controllable.*\n +Double.*Default: +(\S+)", details, re.M))
+    columns = [(name, [value]) for name, value in defaults.items()]
+    assert keyed.cameras(keyed.table(time=[0], **dict(columns[:32])))["override_count"] == 32
+    assert "at most 32" in keyed.error(keyed.table(time=[0], **dict(columns[:33])))
