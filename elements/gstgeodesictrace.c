@@ -123,6 +123,12 @@ static gboolean gst_geodesic_trace_stop(GstBaseTransform *base) {
   return TRUE;
 }
 
+static GstStateChangeReturn gst_geodesic_trace_change_state(GstElement *element, GstStateChange transition) {
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
+    geo_engine_interrupt(&GST_GEODESIC_TRACE(element)->engine, TRUE);
+  return GST_ELEMENT_CLASS(PARENT)->change_state(element, transition);
+}
+
 static GstCaps *source_caps(GstGeodesicTrace *self) {
   return geo_trace_source_caps(!g_atomic_int_get(&self->on_cpu));
 }
@@ -157,7 +163,7 @@ static gboolean gst_geodesic_trace_set_caps(GstBaseTransform *base, G_GNUC_UNUSE
                                             GstCaps *caps) {
   GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
   GError *error = NULL;
-  if (!geo_output_from_caps(&self->engine.output, caps, &error))
+  if (!geo_output_from_caps(&self->engine.output, caps, self->engine.precision, &error))
     return refuse_caps(self, error);
   geo_pacer_set_caps(&self->pacer, caps);
   GST_OBJECT_LOCK(self);
@@ -273,6 +279,8 @@ static GstFlowReturn gst_geodesic_trace_generate_output(GstBaseTransform *base, 
 static gboolean gst_geodesic_trace_sink_event(GstBaseTransform *base, GstEvent *event) {
   GstGeodesicTrace *self = GST_GEODESIC_TRACE(base);
   const GstEventType type = GST_EVENT_TYPE(event);
+  if (type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP)
+    geo_engine_interrupt(&self->engine, type == GST_EVENT_FLUSH_START);
   if (type == GST_EVENT_FLUSH_STOP)
     geo_engine_flush(&self->engine);
   else if (GST_EVENT_IS_SERIALIZED(event))
@@ -365,6 +373,7 @@ static void gst_geodesic_trace_class_init(GstGeodesicTraceClass *klass) {
       "Traces light through curved spacetime to each camera, and gives video or maps",
       "The gst-geodesic authors");
   element_class->set_context = gst_geodesic_trace_set_context;
+  element_class->change_state = gst_geodesic_trace_change_state;
 
   GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(klass);
   base_class->start = gst_geodesic_trace_start;

@@ -20,3 +20,12 @@ void geo_backend_free(GeoBackend *backend) {
   g_free(backend->description);
   backend->free(backend);
 }
+
+gboolean geo_backend_proceed(GeoBackend *backend, double share) {
+  if (backend->watch) {
+    backend->abandoned |= g_atomic_int_get(&backend->watch->interrupted);
+    if (!backend->abandoned)
+      backend->watch->report(backend->watch->data, backend->done + share * backend->share);
+  }
+  return !backend->abandoned && !backend->error;
+}

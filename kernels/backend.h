@@ -6,10 +6,12 @@
 #include "kernels/frame.h"
 #include "kernels/sky_video.h"
 #include "kernels/stats.h"
+#include "kernels/watch.h"
 
 #include <glib.h>
 
 #define GEO_BATCHES_IN_FLIGHT 2
+#define GEO_MAX_BATCH 1024
 
 typedef enum {
   GEO_STAGE_MAP,
@@ -19,6 +21,7 @@ typedef enum {
   GEO_STAGE_DRAFT,
   GEO_STAGE_TRACE,
   GEO_STAGE_REFINE,
+  GEO_STAGE_SHADE, /* the records of the frame's chunk */
   GEO_STAGE_DEVELOP
 } GeoStage;
 
@@ -28,12 +31,24 @@ typedef struct {
   gsize size;
 } GeoDownload;
 
+/* The pixels to refine. */
+typedef struct {
+  const uint32_t *entries; /* row << 16 | column, in the back end's memory */
+  int first[GEO_LEVELS], count[GEO_LEVELS];
+} GeoPixelList;
+
 typedef struct GeoBackend GeoBackend;
 
 struct GeoBackend {
   char *description;
   GError *error;
   gboolean shares_host_memory;
+  uint32_t
+      *unresolved; /* GEO_MAX_BATCH counts for each batch in flight, which kernels and the host both reach */
+
+  GeoWatch *watch;
+  gboolean abandoned; /* the batch was interrupted, so its frames are left unfinished */
+  double done, share; /* of the batch: before the work in hand, and in it */
 
   /* Zeroed, or NULL. `purpose` completes "memory for ...". */
   void *(*allocate)(GeoBackend *backend, gsize size, const char *purpose);
@@ -44,6 +59,11 @@ struct GeoBackend {
 
   /* Maps and drafts may come several at a time, all of one size. */
   void (*run)(GeoBackend *backend, GeoStage stage, const GeoFrame *frames, int count);
+  /* The most that the general integrator should take at a time. */
+  int (*chunk_rays)(GeoBackend *backend);
+  /* These two finish before they return. */
+  void (*march)(GeoBackend *backend, const GeoFrame *frame, const GeoMarchPlan *plan);
+  void (*list_pixels)(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *list);
   void (*blur)(GeoBackend *backend, const GeoBlurPass *pass);
   void (*sky_pass)(GeoBackend *backend, const GeoSkyPass *pass);
 
@@ -60,6 +80,10 @@ GeoBackend *geo_cpu_backend_new(int threads, GeoSimd simd, GError **error);
 GeoBackend *geo_cuda_backend_new(gpointer context, GError **error);
 
 void geo_backend_free(GeoBackend *backend);
+
+/* Reports that this share of the work in hand is done. FALSE if the rest is not wanted, or after a failure.
+ */
+gboolean geo_backend_proceed(GeoBackend *backend, double share);
 
 /* Memory that is kept from frame to frame, and only grows. */
 typedef struct {

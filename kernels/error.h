@@ -10,7 +10,8 @@ typedef enum {
   GEO_ERROR_FORMAT,   /* a file or buffer with wrong contents, or past a limit */
   GEO_ERROR_MEMORY,
   GEO_ERROR_DEVICE,
-  GEO_ERROR_CAPS, /* nothing that an element makes suits the next */
+  GEO_ERROR_CAPS,        /* nothing that an element makes suits the next */
+  GEO_ERROR_INTERRUPTED, /* no fault: the work was called off */
 } GeoError;
 
 /* Sets *error and yields FALSE. */

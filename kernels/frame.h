@@ -2,7 +2,9 @@
  * Pointers are in the back end's memory. */
 #pragma once
 
+#include "kernels/general/chunk.h"
 #include "kernels/general/emission_plan.h"
+#include "kernels/general/plan.h"
 #include "kernels/optics.h"
 
 #include <stdint.h>
@@ -75,6 +77,7 @@ typedef struct {
   int mips, tiers;
   float rotation[3][3];
   float brightness, picture_brightness;
+  float tint[3];       /* of a wormhole's far side */
   float texel_angle;   /* of the finest mip, radians */
   float star_density;  /* a steradian */
   float star_variance; /* of a star's image, in pixels squared */
@@ -125,7 +128,7 @@ typedef struct {
 #define GEO_COUNTER_SLOTS 128
 
 typedef struct {
-  unsigned long long rays[GEO_COUNTER_SLOTS], steps[GEO_COUNTER_SLOTS], unresolved[GEO_COUNTER_SLOTS];
+  unsigned long long rays[GEO_COUNTER_SLOTS], steps[GEO_COUNTER_SLOTS];
 } GeoCounters;
 
 /* A pixel at level n has 4^n rays. */
@@ -150,7 +153,7 @@ typedef struct {
   const float *blackbody; /* linear RGB, in steps of log2 T */
 
   GeoDisk disk;
-  GeoSkyView sky;
+  GeoSkyView sky, far_sky;
   GeoSampling sampling;
   GeoLightImage light, glow;
   uint32_t *guide; /* a word for each pixel of `light`: see shading/refine.h */
@@ -158,6 +161,11 @@ typedef struct {
   GeoPixels pixels;
   GeoCounters *counters; /* NULL unless statistics are wanted */
   GeoGas gas;
+  uint32_t *unresolved;   /* a count that the host can read */
+  const int *interrupted; /* on the CPU, becomes nonzero when the frame is no longer wanted */
+  int first_row;          /* on CUDA, of the band that a launch covers */
+  int general;            /* whether the general integrator traces the rays */
+  GeoChunk chunk;
 } GeoFrame;
 
 /* One Gaussian pass of the bloom, which resamples `from` along one axis, and may add a coarser image. */

@@ -15,7 +15,13 @@
 
 /* All but Kerr-Newman take Boyer-Lindquist coordinates and the ZAMO as reference. In the last two, lengths
  * are in throat radii, r is the signed l, forward is -e_l on both sides, and spin and charge are ignored. */
-typedef enum { GEO_METRIC_KERR, GEO_METRIC_JOHANNSEN, GEO_METRIC_ELLIS, GEO_METRIC_WORMHOLE } GeoMetric;
+typedef enum {
+  GEO_METRIC_KERR,
+  GEO_METRIC_JOHANNSEN,
+  GEO_METRIC_ELLIS,
+  GEO_METRIC_WORMHOLE,
+  GEO_METRICS
+} GeoMetric;
 
 /* Places in metric_parameters. A metric ignores those of the others. */
 enum { GEO_ALPHA13, GEO_ALPHA22, GEO_ALPHA52, GEO_EPSILON3, GEO_THROAT_LENGTH, GEO_LENSING_WIDTH };

@@ -3,6 +3,7 @@
 
 typedef enum { GEO_QUALITY_DRAFT, GEO_QUALITY_NORMAL, GEO_QUALITY_BEST } GeoQuality;
 typedef enum { GEO_PRECISION_SINGLE, GEO_PRECISION_DOUBLE } GeoPrecision;
+typedef enum { GEO_INTEGRATOR_AUTO, GEO_INTEGRATOR_HAMILTONIAN } GeoIntegrator;
 typedef enum { GEO_DISK_THIN, GEO_DISK_NONE, GEO_DISK_FLOW, GEO_DISK_THICK } GeoDiskKind;
 typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED } GeoDiskSurface;
 typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE } GeoToneMap;
@@ -10,6 +11,7 @@ typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE } GeoToneMap;
 typedef struct {
   int quality; /* GeoQuality */
   int samples;
+  int integrator;   /* GeoIntegrator */
   int precision;    /* GeoPrecision */
   double tolerance; /* 0 for the precision's own */
   double shutter;
@@ -28,6 +30,7 @@ typedef struct {
   double flow_white, beam;
 
   double sky_yaw, sky_pitch, sky_roll, sky_brightness;
+  double far_sky_yaw, far_sky_pitch, far_sky_roll;
   double star_size, milky_way;
   int seed;
 

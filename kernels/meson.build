@@ -41,7 +41,7 @@ subdir('general')
 
 cpu_kernels = []
 foreach name, arguments : instruction_sets
-  cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c', 'cpu/wide_kernels.c',
+  cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c', 'cpu/wide_kernels.c', general_cpu_sources,
     c_args: arguments + ['-DGEO_INSTRUCTION_SET=' + name, '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'],
     include_directories: root_include, dependencies: glib_dep, gnu_symbol_visibility: 'hidden')
 endforeach

@@ -1,6 +1,8 @@
 #include "kernels/renderer.h"
 
 #include "config.h"
+#include "kernels/error.h"
+#include "kernels/general/chunks.h"
 #include "kernels/general/emission_host.h"
 #include "kernels/host/bloom.h"
 #include "kernels/host/colour.h"
@@ -17,10 +19,16 @@ typedef struct {
   guint64 frames;
 } Slot;
 
+typedef struct {
+  GeoSky *sky;
+  GeoBlock data;
+} LoadedSky;
+
 struct GeoRenderer {
   GeoBackend *backend;
-  GeoBlock blackbody, sky_data, viewpoints, light, bloom;
-  GeoSky *sky; /* the one in sky_data */
+  GeoBlock blackbody, viewpoints, light, bloom;
+  LoadedSky skies[2]; /* the second for a wormhole's far side */
+  GeoChunks chunks;
   GeoVideoSky video_sky;
   /* A ring of tables, so that each frame of one launch can have its own. */
   GeoBlock disk_tables;
@@ -30,6 +38,7 @@ struct GeoRenderer {
   Slot slots[GEO_BATCHES_IN_FLIGHT];
   guint submitted, finished;
   guint batch_size;
+  double progress, view_share; /* of the batch: what is done, and one eye's picture */
   GByteArray *host_viewpoints;
   GArray *downloads; /* GeoDownload */
   GArray *deferred;  /* GeoFrames that will share a launch */
@@ -59,8 +68,9 @@ GeoRenderer *geo_renderer_new_cuda(gpointer context, GError **error) {
 
 void geo_renderer_free(GeoRenderer *renderer) {
   GeoBackend *backend = renderer->backend;
-  GeoBlock *blocks[] = {&renderer->blackbody,  &renderer->disk_tables, &renderer->sky_data,
-                        &renderer->viewpoints, &renderer->light,       &renderer->bloom};
+  GeoBlock *blocks[] = {&renderer->blackbody,     &renderer->disk_tables, &renderer->skies[0].data,
+                        &renderer->skies[1].data, &renderer->viewpoints,  &renderer->light,
+                        &renderer->bloom};
   for (guint i = 0; i < G_N_ELEMENTS(blocks); i++)
     geo_block_clear(backend, blocks[i]);
   for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++) {
@@ -68,12 +78,18 @@ void geo_renderer_free(GeoRenderer *renderer) {
     geo_block_clear(backend, &renderer->slots[i].counters);
   }
   geo_video_sky_clear(&renderer->video_sky, backend);
-  g_clear_pointer(&renderer->sky, geo_sky_unref);
+  geo_chunks_clear(&renderer->chunks, backend);
+  for (guint i = 0; i < G_N_ELEMENTS(renderer->skies); i++)
+    g_clear_pointer(&renderer->skies[i].sky, geo_sky_unref);
   g_byte_array_unref(renderer->host_viewpoints);
   g_array_unref(renderer->downloads);
   g_array_unref(renderer->deferred);
   geo_backend_free(backend);
   g_free(renderer);
+}
+
+void geo_renderer_watch(GeoRenderer *renderer, GeoWatch *watch) {
+  renderer->backend->watch = watch;
 }
 
 const char *geo_renderer_describe(const GeoRenderer *renderer) {
@@ -84,14 +100,34 @@ static Slot *open_slot(GeoRenderer *renderer) {
   return &renderer->slots[renderer->submitted % GEO_BATCHES_IN_FLIGHT];
 }
 
+static uint32_t *unresolved_counts(const GeoRenderer *renderer, guint batch) {
+  return renderer->backend->unresolved + (gsize)(batch % GEO_BATCHES_IN_FLIGHT) * GEO_MAX_BATCH;
+}
+
 static void end_phase(GeoRenderer *renderer, GeoPhase phase) {
   if (open_slot(renderer)->measured)
     renderer->backend->end_phase(renderer->backend, phase);
 }
 
+/* About how much of a frame's time a stage takes. */
+static double stage_share(GeoStage stage, const GeoSampling *sampling) {
+  const double refining = sampling->max_level == 0   ? 0
+                          : sampling->min_level == 0 ? 0.5
+                                                     : 1 - 1.0 / (1 << 2 * sampling->min_level);
+  return stage == GEO_STAGE_DEVELOP ? 0 : stage == GEO_STAGE_REFINE ? refining : 1 - refining;
+}
+
 static void run(GeoRenderer *renderer, GeoStage stage, const GeoFrame *frames, int count, GeoPhase phase) {
   end_phase(renderer, GEO_PHASE_IDLE);
-  renderer->backend->run(renderer->backend, stage, frames, count);
+  GeoBackend *backend = renderer->backend;
+  backend->done = renderer->progress;
+  backend->share = count * renderer->view_share * stage_share(stage, &frames->sampling);
+  renderer->progress += backend->share;
+  if (frames->general && stage != GEO_STAGE_DEVELOP)
+    geo_chunks_run(&renderer->chunks, backend, stage, frames);
+  else
+    backend->run(backend, stage, frames, count);
+  backend->done = renderer->progress, backend->share = 0;
   end_phase(renderer, phase);
 }
 
@@ -114,8 +150,8 @@ static const void *upload(GeoRenderer *renderer, GeoBlock *block, const void *da
 
 static const GeoDiskTables *disk_tables(GeoRenderer *renderer, const GeoDiskShape *shape) {
   const GeoDiskShape *old = &renderer->newest_shape;
-  if (renderer->newest_tables && old->hole.spin == shape->hole.spin &&
-      old->hole.charge == shape->hole.charge && old->inner == shape->inner && old->outer == shape->outer)
+  if (renderer->newest_tables && geo_geometry_equal(&old->geometry, &shape->geometry) &&
+      old->inner == shape->inner && old->outer == shape->outer)
     return renderer->newest_tables;
   GeoDiskTables *ring = renderer->disk_tables.memory, tables;
   if (!ring)
@@ -129,6 +165,19 @@ static const GeoDiskTables *disk_tables(GeoRenderer *renderer, const GeoDiskShap
   return renderer->newest_tables = next;
 }
 
+/* Gives its data, in the back end's memory. */
+static const uint32_t *load_sky(GeoRenderer *renderer, LoadedSky *loaded, GeoSky *sky) {
+  const gboolean shared = renderer->backend->shares_host_memory;
+  if (loaded->sky != sky || !(shared || loaded->data.memory)) {
+    run_deferred(renderer);
+    g_clear_pointer(&loaded->sky, geo_sky_unref);
+    loaded->sky = geo_sky_ref(sky);
+    if (!shared)
+      upload(renderer, &loaded->data, sky->data, sky->words * sizeof(uint32_t), "the sky");
+  }
+  return shared ? sky->data : loaded->data.memory;
+}
+
 static void plan_sky(GeoRenderer *renderer, const GeoScene *scene, GeoFrame *frame) {
   GeoSky *sky = scene->sky_frame ? &renderer->video_sky.sky : scene->sky;
   if (scene->sky_frame && scene->sky_frame->serial != renderer->video_sky.serial) {
@@ -138,21 +187,17 @@ static void plan_sky(GeoRenderer *renderer, const GeoScene *scene, GeoFrame *fra
     end_phase(renderer, GEO_PHASE_SKY);
   }
   frame->sky = geo_plan_sky(scene->sky_kind, sky, scene->look, frame->width);
-  if (scene->sky_kind != GEO_SKY_DATA || scene->sky_frame)
+  if (scene->sky_kind == GEO_SKY_DATA && !scene->sky_frame)
+    frame->sky.data = load_sky(renderer, &renderer->skies[0], sky);
+  if (!geo_metric_is_wormhole((int)scene->camera->metric))
     return;
-  geo_renderer_load_sky(renderer, sky);
-  if (!renderer->backend->shares_host_memory)
-    frame->sky.data = renderer->sky_data.memory;
+  frame->far_sky = geo_plan_far_sky(&frame->sky, sky, scene->far_sky, scene->look, frame->width);
+  if (scene->far_sky)
+    frame->far_sky.data = load_sky(renderer, &renderer->skies[1], scene->far_sky);
 }
 
 void geo_renderer_load_sky(GeoRenderer *renderer, GeoSky *sky) {
-  if (renderer->sky == sky && (renderer->backend->shares_host_memory || renderer->sky_data.memory))
-    return;
-  run_deferred(renderer);
-  g_clear_pointer(&renderer->sky, geo_sky_unref);
-  renderer->sky = geo_sky_ref(sky);
-  if (!renderer->backend->shares_host_memory)
-    upload(renderer, &renderer->sky_data, sky->data, sky->words * sizeof(uint32_t), "the sky");
+  load_sky(renderer, &renderer->skies[0], sky);
 }
 
 static void plan_shading(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
@@ -181,17 +226,29 @@ static gboolean wants_endings(const GeoPixels *pixels) {
   return FALSE;
 }
 
+static void run_map(GeoRenderer *renderer, const GeoFrame *frame) {
+  if (frame->general) {
+    run(renderer, GEO_STAGE_MAP, frame, 1, GEO_PHASE_TRACE);
+    return;
+  }
+  const gboolean endings = wants_endings(&frame->pixels),
+                 intensity = frame->pixels.planes[GEO_PLANE_INTENSITY] != NULL;
+  renderer->view_share /= endings + intensity;
+  if (endings)
+    defer(renderer, frame->wide ? GEO_STAGE_WIDE_MAP : GEO_STAGE_MAP, frame);
+  if (intensity)
+    defer(renderer, frame->wide ? GEO_STAGE_WIDE_INTENSITY : GEO_STAGE_INTENSITY, frame);
+}
+
 static void run_stages(GeoRenderer *renderer, GeoFrame *frame) {
   const gboolean layered = frame->pixels.layout == GEO_LAYOUT_LIGHT_MAP;
   const GeoSampling *sampling = &frame->sampling;
   if (frame->pixels.layout == GEO_LAYOUT_RAY_MAP) {
-    if (wants_endings(&frame->pixels))
-      defer(renderer, frame->wide ? GEO_STAGE_WIDE_MAP : GEO_STAGE_MAP, frame);
-    if (frame->pixels.planes[GEO_PLANE_INTENSITY])
-      defer(renderer, frame->wide ? GEO_STAGE_WIDE_INTENSITY : GEO_STAGE_INTENSITY, frame);
+    run_map(renderer, frame);
     return;
   }
-  if (sampling->max_level == 0 && frame->film.bloom == 0 && !layered && frame->gas.kind == GEO_GAS_NONE) {
+  if (sampling->max_level == 0 && frame->film.bloom == 0 && !layered && frame->gas.kind == GEO_GAS_NONE &&
+      !frame->general) {
     defer(renderer, GEO_STAGE_DRAFT, frame);
     return;
   }
@@ -249,6 +306,8 @@ void geo_renderer_begin(GeoRenderer *renderer, guint size, gboolean measured) {
   Slot *slot = open_slot(renderer);
   slot->measured = measured, slot->frames = 0;
   renderer->batch_size = size;
+  renderer->progress = renderer->backend->done = renderer->backend->share = 0;
+  renderer->backend->abandoned = FALSE;
   if (measured)
     geo_block_reserve(renderer->backend, &slot->counters, sizeof(GeoCounters), "statistics");
   const gsize tables = (size + 1) * sizeof(GeoDiskTables);
@@ -261,7 +320,10 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
                           GError **error) {
   Slot *slot = open_slot(renderer);
   g_return_val_if_fail(slot->frames < renderer->batch_size, FALSE);
-  GeoFrame frame = {.counters = slot->measured ? slot->counters.memory : NULL};
+  GeoFrame frame = {.counters = slot->measured ? slot->counters.memory : NULL,
+                    .unresolved = unresolved_counts(renderer, renderer->submitted) + slot->frames,
+                    .interrupted = &renderer->backend->watch->interrupted};
+  *frame.unresolved = 0;
   GeoView view;
   if (!geo_plan_view(scene, target, &view, &frame, error))
     return FALSE;
@@ -275,7 +337,10 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
       frame.disk.tables = disk_tables(renderer, &view.disk);
     geo_plan_gas(scene->camera, scene->look, pixels.layout, &frame);
   }
+  if (frame.general)
+    geo_chunks_plan(&renderer->chunks, renderer->backend, scene->camera, scene->look, &frame);
   for (int eye = 0; eye < view.eyes; eye++) {
+    renderer->view_share = 1.0 / (renderer->batch_size * view.eyes);
     GByteArray *viewpoints = renderer->host_viewpoints;
     geo_plan_eye(scene, &view, eye, &frame, viewpoints);
     if (viewpoints->len > 0)
@@ -295,6 +360,8 @@ gboolean geo_renderer_submit(GeoRenderer *renderer, GError **error) {
                      open_slot(renderer)->measured);
   g_array_set_size(renderer->downloads, 0);
   renderer->submitted++;
+  if (backend->abandoned && !backend->error)
+    g_set_error(&backend->error, GEO_ERROR, GEO_ERROR_INTERRUPTED, "Rendering was interrupted");
   if (!backend->error)
     return TRUE;
   /* Nothing may still be writing a target once the caller has given up on it. */
@@ -319,11 +386,16 @@ gboolean geo_renderer_wait(GeoRenderer *renderer, GeoStats *stats, GError **erro
   const Slot *slot = &renderer->slots[renderer->finished++ % GEO_BATCHES_IN_FLIGHT];
   backend->wait(backend, stats);
   stats->frames = slot->frames;
+  for (guint i = 0; i < slot->frames; i++)
+    stats->unresolved_rays += geo_renderer_unresolved_rays(renderer, i);
   if (slot->measured) {
     GeoCounters counters = {0};
     backend->take(backend, &counters, slot->counters.memory, sizeof counters);
-    stats->rays = sum_of(counters.rays), stats->steps = sum_of(counters.steps),
-    stats->unresolved_rays = sum_of(counters.unresolved);
+    stats->rays = sum_of(counters.rays), stats->steps = sum_of(counters.steps);
   }
   return take_error(backend, error);
+}
+
+guint geo_renderer_unresolved_rays(const GeoRenderer *renderer, guint frame) {
+  return unresolved_counts(renderer, renderer->finished - 1)[frame];
 }

@@ -10,7 +10,6 @@
 #include <glib.h>
 
 #define GEO_MAX_FRAME_SIDE 16384
-#define GEO_MAX_BATCH 1024
 
 typedef struct {
   const GeoCamera *camera;
@@ -19,6 +18,7 @@ typedef struct {
   /* GEO_SKY_DATA has one of these. */
   GeoSky *sky;
   const GeoSkyFrame *sky_frame;
+  GeoSky *far_sky; /* a wormhole's, or NULL for a likeness of the other */
 } GeoScene;
 
 /* How light becomes code values. */
@@ -49,9 +49,15 @@ GeoRenderer *geo_renderer_new_cpu(int threads, GeoSimd simd, GError **error);
 GeoRenderer *geo_renderer_new_cuda(gpointer context, GError **error);
 void geo_renderer_free(GeoRenderer *renderer);
 
+/* Before the first batch. The watch outlives the renderer. An interrupted batch fails with
+ * GEO_ERROR_INTERRUPTED. */
+void geo_renderer_watch(GeoRenderer *renderer, GeoWatch *watch);
+
 /* What does the work, in words. */
 const char *geo_renderer_describe(const GeoRenderer *renderer);
 
+/* Whether the general integrator traces this scene. */
+gboolean geo_scene_is_general(const GeoCamera *camera, const GeoLook *look, GeoLayout layout);
 /* Whether the camera is well formed, and the look possible in its spacetime. */
 gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **error);
 
@@ -71,3 +77,5 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
 gboolean geo_renderer_submit(GeoRenderer *renderer, GError **error);
 /* Waits for the oldest batch, if any. Rays and times are counted only if it was measured. */
 gboolean geo_renderer_wait(GeoRenderer *renderer, GeoStats *stats, GError **error);
+/* For a frame of the batch that was last waited for, until the next is begun. */
+guint geo_renderer_unresolved_rays(const GeoRenderer *renderer, guint frame);

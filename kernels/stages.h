@@ -7,8 +7,7 @@
 #pragma once
 
 #include "kernels/general/emission_colours.h"
-#include "kernels/general/transport_map.h"
-#include "kernels/physics/ray_map.h"
+#include "kernels/physics/photon.h"
 #include "kernels/shading/bloom.h"
 #include "kernels/shading/pixels.h"
 #include "kernels/shading/refine.h"
@@ -21,11 +20,11 @@ GEO_FN Variant general_variant(const GeoFrame *frame, int gas) {
   return variant;
 }
 
-GEO_FN void sample_pixel_centres(const GeoFrame *frame, Variant variant, whole left, whole top, bool guides,
-                                 Sample sample[QUAD_PARTS]) {
+GEO_FN void sample_pixel_centres(const GeoFrame *frame, Variant variant, whole left, whole top, whole record,
+                                 bool guides, Sample sample[QUAD_PARTS]) {
   Quad quad;
   quad.view = variant.panorama ? viewpoint_at(frame, 0) : &frame->optics.viewpoint;
-  quad.counted = spread_whole(0) == 0;
+  quad.record = record, quad.counted = spread_whole(0) == 0;
   quad.star_variance = frame->sky.star_variance;
   quad.instants = 1;
   quad.duration = quad.moved_across = quad.moved_down = 0;
@@ -39,7 +38,7 @@ GEO_FN void sample_pixel_centres(const GeoFrame *frame, Variant variant, whole l
 GEO_FN void draft_quad(const GeoFrame *frame, Variant variant, whole left, whole top) {
   Sample sample[QUAD_PARTS];
   Triple light[QUAD_PARTS];
-  sample_pixel_centres(frame, variant, left, top, false, sample);
+  sample_pixel_centres(frame, variant, left, top, spread_whole(0), false, sample);
   FOR_EACH_PART (part)
     light[part] = plus(plus(sample[part].disk, sample[part].sky), sample[part].stars);
   store_quad(frame, left, top, light);
@@ -60,9 +59,10 @@ GEO_FN void store_layers(const GeoFrame *frame, whole column, whole row, Triple 
   scatter(plane_of(&frame->light, GEO_PLANE_SHADOW), row * frame->light.pitch + column, shadow, which);
 }
 
-GEO_FN void trace_quad(const GeoFrame *frame, Variant variant, whole left, whole top) {
+/* Here and below, `record` is the number of the first ray, if rays are recorded. */
+GEO_FN void trace_quad(const GeoFrame *frame, Variant variant, whole left, whole top, whole record) {
   Sample sample[QUAD_PARTS];
-  sample_pixel_centres(frame, variant, left, top, true, sample);
+  sample_pixel_centres(frame, variant, left, top, record, true, sample);
   FOR_EACH_PART (part) {
     const whole column = left + (quad_corner(part) & 1), row = top + (quad_corner(part) >> 1);
     const mask inside = (column < frame->width) & (row < frame->height);
@@ -76,7 +76,7 @@ GEO_FN void trace_quad(const GeoFrame *frame, Variant variant, whole left, whole
  * of which this is number `member`; motion blur needs a team of one, since each instant follows from the
  * last. */
 GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, bool blurred, whole column, whole row,
-                         int level, int team, int member, mask which) {
+                         int level, int team, int member, mask which, whole record) {
   const int quads = 1 << (2 * level - 2);
   const float rays = (float)(4 * quads);
   Quad quad;
@@ -100,6 +100,7 @@ GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, bool blurred, w
     const int instant = blurred ? frame->sampling.first_instant[level] + 1 + index : 0;
     quad.view = blurred || variant.panorama ? viewpoint_at(frame, instant * frame->stations)
                                             : &frame->optics.viewpoint;
+    quad.record = record + 4 * (index + blurred) * frame->chunk.places;
     place_quad(&quad, column, row, level, index < 0 ? 0 : index, cell);
     Sample sample[QUAD_PARTS];
     sample_quad(frame, variant, &quad, false, blurred ? trail : NULL, sample);

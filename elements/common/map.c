@@ -8,6 +8,7 @@ const GeoPlaneLabel geo_ray_plane_labels[GEO_RAY_PLANES] = {
     {"HIT"},         {"SKY_THETA", "rad"}, {"SKY_PHI", "rad"},
     {"DISK_R", "M"}, {"DISK_PHI", "rad"},  {"REDSHIFT"},
     {"ORDER"},       {"DELAY", "M"},       {"INTENSITY", "Jy/pixel"},
+    {"DRIFT"},
 };
 
 const GeoPlaneLabel geo_light_plane_labels[GEO_LIGHT_PLANES] = {

@@ -2,6 +2,7 @@
 
 #include "elements/common/sky_frame.h"
 #include "kernels/error.h"
+#include "kernels/general/geometry.h"
 
 static GeoRenderer *open_cuda(GeoEngine *engine, GstElement *element, int device, GError **error) {
   if (!geo_cuda_share_open(&engine->cuda, element, device, error))
@@ -13,8 +14,8 @@ static GeoRenderer *open_cuda(GeoEngine *engine, GstElement *element, int device
 #endif
 }
 
-gboolean geo_engine_open(GeoEngine *engine, GstElement *element, const GeoTraceSettings *settings,
-                         char **why_cpu, GError **error) {
+static gboolean open_renderer(GeoEngine *engine, GstElement *element, const GeoTraceSettings *settings,
+                              char **why_cpu, GError **error) {
   if (settings->backend != GEO_BACKEND_CPU) {
     g_autoptr(GError) failure = NULL;
     if ((engine->renderer = open_cuda(engine, element, settings->cuda_device_id, &failure)))
@@ -32,10 +33,26 @@ gboolean geo_engine_open(GeoEngine *engine, GstElement *element, const GeoTraceS
   return engine->renderer != NULL;
 }
 
+gboolean geo_engine_open(GeoEngine *engine, GstElement *element, const GeoTraceSettings *settings,
+                         char **why_cpu, GError **error) {
+  if (!open_renderer(engine, element, settings, why_cpu, error))
+    return FALSE;
+  engine->precision = settings->look.precision;
+  geo_progress_init(&engine->progress, element, settings->max_launch_time / 1000);
+  geo_renderer_watch(engine->renderer, &engine->progress.watch);
+  geo_engine_interrupt(engine, FALSE);
+  return TRUE;
+}
+
+void geo_engine_interrupt(GeoEngine *engine, gboolean interrupted) {
+  g_atomic_int_set(&engine->progress.watch.interrupted, interrupted);
+}
+
 void geo_engine_close(GeoEngine *engine) {
   geo_engine_flush(engine);
   g_clear_pointer(&engine->renderer, geo_renderer_free);
   geo_sky_cache_clear(&engine->skies);
+  geo_sky_cache_clear(&engine->far_skies);
   g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
   geo_cuda_share_close(&engine->cuda);
 }
@@ -52,6 +69,9 @@ gboolean geo_engine_warm_up(GeoEngine *engine, const GeoTraceSettings *settings,
 static gboolean choose_sky(GeoEngine *engine, GeoShot *shot, GeoScene *scene, GError **error) {
   if (shot->settings.look.disk == GEO_DISK_FLOW)
     return TRUE; /* at its frequency the sky is dark */
+  if (geo_metric_is_wormhole((int)shot->camera.metric) &&
+      !geo_sky_cache_choose_far(&engine->far_skies, &shot->settings, scene, error))
+    return FALSE;
   GstSample *frame = geo_camera_get_sky(shot->input);
   if (!frame) {
     g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
@@ -67,6 +87,7 @@ static gboolean choose_sky(GeoEngine *engine, GeoShot *shot, GeoScene *scene, GE
 
 static GstFlowReturn add_shot(GeoEngine *engine, GstBufferPool *pool, GeoShot *shot, GError **error) {
   const GeoOutput *output = &engine->output;
+  shot->settings.look.precision = engine->precision;
   GeoLook look = shot->settings.look;
   GeoScene scene = {&shot->camera, &look};
   if (output->peak_luminance > 0)
@@ -88,6 +109,7 @@ static GstFlowReturn start_batch(GeoEngine *engine, GstBufferPool *pool, GError 
   const GeoTraceSettings *settings = &((GeoShot *)g_queue_peek_head(&engine->waiting))->settings;
   const guint size = MIN(engine->waiting.length, (guint)settings->batch);
   GstFlowReturn flow = GST_FLOW_OK;
+  geo_progress_begin(&engine->progress);
   geo_renderer_begin(engine->renderer, size, settings->post_stats);
   for (guint i = 0;
        i < size && (flow = add_shot(engine, pool, g_queue_peek_head(&engine->waiting), error)) == GST_FLOW_OK;
@@ -99,12 +121,27 @@ static GstFlowReturn start_batch(GeoEngine *engine, GstBufferPool *pool, GError 
   engine->batches_rendering++;
 
   GError *failure = NULL;
-  if (geo_renderer_submit(engine->renderer, &failure))
+  const gboolean submitted = geo_renderer_submit(engine->renderer, &failure);
+  geo_progress_end(&engine->progress, submitted);
+  if (submitted)
     return flow;
   geo_engine_restart(engine);
   g_clear_error(error);
+  if (failure->code == GEO_ERROR_INTERRUPTED) {
+    g_error_free(failure);
+    return GST_FLOW_FLUSHING;
+  }
   g_propagate_error(error, failure);
   return GST_FLOW_ERROR;
+}
+
+static void warn_of_unresolved_rays(GeoEngine *engine, const GeoShot *shot) {
+  if (shot->unresolved_rays > 0)
+    GST_ELEMENT_WARNING(engine->progress.element, STREAM, FAILED,
+                        ("%u rays of the frame at %" GST_TIME_FORMAT
+                         " ran out of steps and are unresolved: HIT 3 in a map, and unlit in a picture",
+                         shot->unresolved_rays, GST_TIME_ARGS(GST_BUFFER_PTS(shot->input))),
+                        (NULL));
 }
 
 static gboolean finish_batch(GeoEngine *engine, GError **error) {
@@ -116,8 +153,12 @@ static gboolean finish_batch(GeoEngine *engine, GError **error) {
   if (stats.frames > 0 && first->settings.post_stats)
     geo_statistics_add(&engine->statistics, &stats, first->settings.look.quality,
                        GST_BUFFER_PTS(first->input));
-  for (guint64 i = 0; i < stats.frames; i++)
+  for (guint i = 0; i < stats.frames; i++) {
+    GeoShot *shot = g_queue_peek_head(&engine->rendering);
+    shot->unresolved_rays = geo_renderer_unresolved_rays(engine->renderer, i);
+    warn_of_unresolved_rays(engine, shot);
     g_queue_push_tail_link(&engine->rendered, g_queue_pop_head_link(&engine->rendering));
+  }
   return TRUE;
 }
 

@@ -2,6 +2,7 @@
  * `statistics`. */
 #pragma once
 
+#include "elements/trace/progress.h"
 #include "elements/trace/shot.h"
 #include "elements/trace/skies.h"
 #include "elements/trace/statistics.h"
@@ -9,7 +10,9 @@
 typedef struct {
   GeoCudaShare cuda; /* has a context if the renderer is CUDA's */
   GeoRenderer *renderer;
-  GeoSkyCache skies;
+  GeoPrecision precision; /* fixed at the start, since it sets the size of maps */
+  GeoSkyCache skies, far_skies;
+  GeoProgress progress;
   GeoOutput output;
   GeoSkyInput *sky_input; /* the last that came with a camera */
   /* Of GeoShots, oldest first. */
@@ -24,6 +27,9 @@ typedef struct {
 gboolean geo_engine_open(GeoEngine *engine, GstElement *element, const GeoTraceSettings *settings,
                          char **why_cpu, GError **error);
 void geo_engine_close(GeoEngine *engine);
+
+/* From any thread. While it is set, rendering stops soon with GST_FLOW_FLUSHING. */
+void geo_engine_interrupt(GeoEngine *engine, gboolean interrupted);
 
 /* Makes the sky ready, for a stream whose first frame must not be late. */
 gboolean geo_engine_warm_up(GeoEngine *engine, const GeoTraceSettings *settings, GError **error);

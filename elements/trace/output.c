@@ -59,7 +59,8 @@ static gboolean read_video(GeoOutput *output, const GstCaps *caps, GError **erro
   return TRUE;
 }
 
-gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GError **error) {
+gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GeoPrecision precision,
+                              GError **error) {
   const GstStructure *structure = gst_caps_get_structure(caps, 0);
   GeoTarget *target = &output->target;
   int aspect[2] = {1, 1};
@@ -78,8 +79,10 @@ gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GError **e
   target->pixels.layout = g_strcmp0(gst_structure_get_string(structure, "content"), "light")
                               ? GEO_LAYOUT_RAY_MAP
                               : GEO_LAYOUT_LIGHT_MAP;
-  target->pixels.sample_bytes = sizeof(float);
-  target->pixels.strides[0] = target->width * (int)sizeof(float);
+  target->pixels.sample_bytes =
+      target->pixels.layout == GEO_LAYOUT_RAY_MAP && precision == GEO_PRECISION_DOUBLE ? sizeof(double)
+                                                                                       : sizeof(float);
+  target->pixels.strides[0] = target->width * target->pixels.sample_bytes;
   return largest_buffer(output) <= G_MAXUINT ||
          GEO_FAIL(error, GEO_ERROR_SETTINGS, "A map of %dx%d is past the limit of 4 GiB for one buffer",
                   target->width, target->height);

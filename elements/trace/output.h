@@ -20,7 +20,7 @@ typedef struct {
   GeoTarget target;
 } GeoCanvas;
 
-gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GError **error);
+gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GeoPrecision precision, GError **error);
 gboolean geo_output_is_map(const GeoOutput *output);
 
 /* Configured but not active. `context` is NULL on the CPU. */

@@ -9,6 +9,12 @@ static GEO_DEFINE_CHOICES(quality_type, "GstGeodesicQuality",
   {GEO_QUALITY_DRAFT, "One ray a pixel, no bloom or motion blur", "draft"},
   {GEO_QUALITY_NORMAL, "More rays where the picture needs them", "normal"},
   {GEO_QUALITY_BEST, "4 to 256 rays a pixel, for final renders", "best"})
+static GEO_DEFINE_CHOICES(precision_type, "GstGeodesicPrecision",
+  {GEO_PRECISION_SINGLE, "Rays within 1e-4, and maps of float32", "single"},
+  {GEO_PRECISION_DOUBLE, "Rays within 1e-6, and maps of rays in float64", "double"})
+static GEO_DEFINE_CHOICES(integrator_type, "GstGeodesicIntegrator",
+  {GEO_INTEGRATOR_AUTO, "The fastest that suits the metric and the precision", "auto"},
+  {GEO_INTEGRATOR_HAMILTONIAN, "Hamilton's six equations, which suit any metric", "hamiltonian"})
 static GEO_DEFINE_CHOICES(disk_type, "GstGeodesicDisk",
   {GEO_DISK_THIN, "A thin disk on circular orbits", "thin"},
   {GEO_DISK_THICK, "A thick disk of glowing clouds, in visible light", "thick"},
@@ -35,7 +41,7 @@ static GEO_DEFINE_CHOICES(simd_type, "GstGeodesicSimd",
   {GEO_SIMD_AVX2, "8 rays at a time", "avx2"},
   {GEO_SIMD_AVX512, "16 rays at a time", "avx512"})
 static GEO_DEFINE_FLAGS(planes_type, "GstGeodesicPlanes",
-  {1 << GEO_PLANE_HIT, "0 horizon, 1 sky, 2 disk, 3 unresolved", "hit"},
+  {1 << GEO_PLANE_HIT, "0 horizon, 1 sky, 2 disk, 3 unresolved, 4 a wormhole's far sky", "hit"},
   {1 << GEO_PLANE_SKY_THETA, "Polar angle that the light came from, radians", "sky-theta"},
   {1 << GEO_PLANE_SKY_PHI, "Azimuth that the light came from, radians", "sky-phi"},
   {1 << GEO_PLANE_DISK_R, "Radius of emission, M", "disk-r"},
@@ -43,7 +49,8 @@ static GEO_DEFINE_FLAGS(planes_type, "GstGeodesicPlanes",
   {1 << GEO_PLANE_REDSHIFT, "Observed over emitted frequency", "redshift"},
   {1 << GEO_PLANE_ORDER, "Equatorial crossings before the ray's end", "order"},
   {1 << GEO_PLANE_DELAY, "Time from the disk to the camera, M", "delay"},
-  {1 << GEO_PLANE_INTENSITY, "Flux density at frequency, Jy a pixel; with projection=plane", "intensity"})
+  {1 << GEO_PLANE_INTENSITY, "Flux density at frequency, Jy a pixel; with projection=plane", "intensity"},
+  {1 << GEO_PLANE_DRIFT, "Largest relative drift from the null condition; with the general integrator", "drift"})
 
 #define AT(type, field) GEO_PARAMETER_##type, G_STRUCT_OFFSET(GeoTraceSettings, field)
 
@@ -52,6 +59,12 @@ static const GeoParameter rows[] = {
    AT(CHOICE, look.quality), GEO_QUALITY_NORMAL, .choices = quality_type},
   {"samples", "SAMPLES", "Gives every pixel the same grid of 1, 4, 16, 64 or 256 rays; 0 lets quality decide",
    AT(INTEGER, look.samples), 0, "rays a pixel", 0, 256},
+  {"precision", "PRECISN", "The arithmetic of rays",
+   AT(CHOICE, look.precision), GEO_PRECISION_SINGLE, .choices = precision_type, .set_up_only = TRUE},
+  {"tolerance", "TOLERANC", "The error allowed in each step of a ray; 0 suits the precision and the integrator",
+   AT(NUMBER, look.tolerance), 0, "share of the motion", 0, 1e-3},
+  {"integrator", "INTEGRAT", "How rays are traced",
+   AT(CHOICE, look.integrator), GEO_INTEGRATOR_AUTO, .choices = integrator_type},
   {"shutter", "SHUTTER", "Shutter angle for motion blur; 180 exposes half of each frame period",
    AT(NUMBER, look.shutter), 0, "degrees", 0, 360},
 
@@ -123,6 +136,14 @@ static const GeoParameter rows[] = {
    AT(NUMBER, look.sky_pitch), 0, "degrees", -1e9, 1e9},
   {"sky-roll", "SKYROLL", "Turns the sky clockwise about its centre",
    AT(NUMBER, look.sky_roll), 0, "degrees", -1e9, 1e9},
+  {"far-sky-location", "FARSKY", "A file as for sky-location, for a wormhole's far side, which otherwise has a "
+   "likeness of the near sky", AT(TEXT, far_sky_location)},
+  {"far-sky-yaw", "FARYAW", "As sky-yaw, for a wormhole's far side",
+   AT(NUMBER, look.far_sky_yaw), 0, "degrees", -1e9, 1e9},
+  {"far-sky-pitch", "FARPITCH", "As sky-pitch, for a wormhole's far side",
+   AT(NUMBER, look.far_sky_pitch), 0, "degrees", -1e9, 1e9},
+  {"far-sky-roll", "FARROLL", "As sky-roll, for a wormhole's far side",
+   AT(NUMBER, look.far_sky_roll), 0, "degrees", -1e9, 1e9},
   {"sky-brightness", "SKYBRIG", "Scales the light of the sky",
    AT(NUMBER, look.sky_brightness), 1, "factor", 0, 1e6},
   {"star-size", "STARSIZE", "Width of a star's image at half its peak; 0 is as sharp as the pixels allow",
@@ -146,6 +167,8 @@ static const GeoParameter rows[] = {
   {"planes", "PLANES", "Which planes a map of rays holds; by default all that apply",
    AT(FLAGS, planes), (1 << GEO_RAY_PLANES) - 1, .choices = planes_type},
 
+  {"max-launch-time", NULL, "The longest that one kernel may hold the GPU. Longer work is sliced, which changes "
+   "no pixel", AT(NUMBER, max_launch_time), 100, "milliseconds", 1, 1e6, .set_up_only = TRUE},
   {"batch", NULL, "How many cameras are collected and rendered together, for small frames. The last few come "
    "out at EOS, another serialized event or a drain query", AT(INTEGER, batch), 1, "frames", 1, GEO_MAX_BATCH},
   {"post-stats", NULL, "Whether to measure each frame or batch, post a geodesic-stats message and add it to stats",

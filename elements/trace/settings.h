@@ -10,11 +10,12 @@ typedef enum { GEO_SKY_CHOICE_STARS, GEO_SKY_CHOICE_GRID, GEO_SKY_CHOICE_NONE } 
 typedef struct {
   GeoLook look;
   gint sky; /* GeoSkyChoice */
-  gchar *sky_location, *star_catalog;
+  gchar *sky_location, *far_sky_location, *star_catalog;
   guint planes;
   gint backend; /* GeoBackendChoice */
   gint cuda_device_id;
   gint batch;
+  gdouble max_launch_time;
   gboolean post_stats;
   gint threads;
   gint simd; /* GeoSimd */

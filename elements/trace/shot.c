@@ -48,16 +48,28 @@ GeoShot *geo_shot_new(GstBuffer *input, GstElement *element, const GeoTraceSetti
   return NULL;
 }
 
+/* What a plane needs and the shot lacks, or NULL. */
+static const char *lack_for(const GeoShot *shot, GeoRayPlane plane) {
+  const GeoLook *look = &shot->settings.look;
+  if (plane == GEO_PLANE_DRIFT && !geo_scene_is_general(&shot->camera, look, GEO_LAYOUT_RAY_MAP))
+    return "drift, which needs integrator=hamiltonian";
+  if (plane == GEO_PLANE_INTENSITY && shot->camera.projection != GEO_PROJECTION_PLANE)
+    return "intensity, which needs the camera's projection=plane";
+  if (plane == GEO_PLANE_INTENSITY && look->disk == GEO_DISK_THICK)
+    return "intensity, which needs disk=thin or disk=flow, not disk=thick";
+  return NULL;
+}
+
 gboolean geo_shot_choose_planes(GeoShot *shot, GError **error) {
-  const guint intensity = 1 << GEO_PLANE_INTENSITY;
-  const char *lack = shot->camera.projection != GEO_PROJECTION_PLANE ? "the camera's projection=plane"
-                     : shot->settings.look.disk == GEO_DISK_THICK ? "disk=thin or disk=flow, not disk=thick"
-                                                                  : NULL;
   guint *planes = &shot->settings.planes;
-  if (lack && *planes == (1 << GEO_RAY_PLANES) - 1)
-    *planes &= ~intensity;
-  if (lack && *planes & intensity)
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "planes asks for intensity, which needs %s", lack);
+  const gboolean all = *planes == (1 << GEO_RAY_PLANES) - 1;
+  for (int plane = 0; plane < GEO_RAY_PLANES; plane++) {
+    const char *lack = *planes & 1u << plane ? lack_for(shot, plane) : NULL;
+    if (lack && !all)
+      return GEO_FAIL(error, GEO_ERROR_SETTINGS, "planes asks for %s", lack);
+    if (lack)
+      *planes &= ~(1u << plane);
+  }
   return *planes || GEO_FAIL(error, GEO_ERROR_SETTINGS, "planes is empty, but a map needs at least one");
 }
 

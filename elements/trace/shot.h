@@ -12,6 +12,7 @@ typedef struct {
   GeoCanvas canvas;          /* has a buffer from when rendering starts */
   GeoSkyInput *sky;          /* its own sky, while it renders */
 
+  guint unresolved_rays; /* once it is rendered */
 } GeoShot;
 
 /* Copies the element's settings under its lock. NULL if the frame is impossible. */

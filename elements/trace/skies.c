@@ -33,6 +33,24 @@ void geo_sky_cache_clear(GeoSkyCache *cache) {
   g_clear_pointer(&cache->path, g_free);
 }
 
+static void keep(GeoSkyCache *cache, const char *path, gboolean is_catalog, const char *property,
+                 GError **error) {
+  if (cache->sky && cache->is_catalog == is_catalog && g_strcmp0(cache->path, path) == 0)
+    return;
+  geo_sky_cache_clear(cache);
+  *cache = (GeoSkyCache){load(path, is_catalog, error), g_strdup(path), is_catalog};
+  g_prefix_error(error, "%s: ", property);
+}
+
+gboolean geo_sky_cache_choose_far(GeoSkyCache *cache, const GeoTraceSettings *settings, GeoScene *scene,
+                                  GError **error) {
+  if (!settings->far_sky_location)
+    return TRUE;
+  keep(cache, settings->far_sky_location, FALSE, "far-sky-location", error);
+  scene->far_sky = cache->sky;
+  return scene->far_sky != NULL;
+}
+
 gboolean geo_sky_cache_choose(GeoSkyCache *cache, const GeoTraceSettings *settings, int width,
                               GeoScene *scene, GError **error) {
   const gboolean is_catalog = !settings->sky_location;
@@ -41,11 +59,8 @@ gboolean geo_sky_cache_choose(GeoSkyCache *cache, const GeoTraceSettings *settin
     scene->sky_kind = settings->sky == GEO_SKY_CHOICE_GRID ? GEO_SKY_GRID : GEO_SKY_BLACK;
     return TRUE;
   }
-  if (path && (!cache->sky || cache->is_catalog != is_catalog || g_strcmp0(cache->path, path) != 0)) {
-    geo_sky_cache_clear(cache);
-    *cache = (GeoSkyCache){load(path, is_catalog, error), g_strdup(path), is_catalog};
-    g_prefix_error(error, "%s: ", is_catalog ? "star-catalog" : "sky-location");
-  }
+  if (path)
+    keep(cache, path, is_catalog, is_catalog ? "star-catalog" : "sky-location", error);
   scene->sky_kind = GEO_SKY_DATA;
   scene->sky = path ? cache->sky : built_in_sky(width >= FINE_GALAXY_FROM_WIDTH, error);
   return scene->sky != NULL;

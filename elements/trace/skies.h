@@ -13,4 +13,7 @@ typedef struct {
 /* Sets the scene's sky, which lasts until the next call. */
 gboolean geo_sky_cache_choose(GeoSkyCache *cache, const GeoTraceSettings *settings, int width,
                               GeoScene *scene, GError **error);
+/* The same for the far side of a wormhole. */
+gboolean geo_sky_cache_choose_far(GeoSkyCache *cache, const GeoTraceSettings *settings, GeoScene *scene,
+                                  GError **error);
 void geo_sky_cache_clear(GeoSkyCache *cache);

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+/* Enough for a few hundred jobs, and little enough for the records to stay in cache. */
+#define CHUNK_RAYS_PER_THREAD 16384
+#define MOST_CHUNK_RAYS (1 << 21)
+
 typedef struct {
   GeoBackend base;
   const GeoCpuKernels *kernels;
@@ -12,6 +16,8 @@ typedef struct {
   GeoStats stats[GEO_BATCHES_IN_FLIGHT];
   guint ended, waited;
   gint64 phase_start;
+  GeoBlock pixel_list;
+  uint32_t unresolved[GEO_BATCHES_IN_FLIGHT * GEO_MAX_BATCH];
 } CpuBackend;
 
 typedef struct {
@@ -20,6 +26,7 @@ typedef struct {
   const GeoFrame *frames;
   int tiles_across, tiles;
   const void *pass;
+  uint8_t *levels;
 } Work;
 
 const GeoCpuKernels *geo_cpu_kernels(GeoSimd simd) {
@@ -58,6 +65,78 @@ static void cpu_take(G_GNUC_UNUSED GeoBackend *backend, void *to, void *from, gs
   memset(from, 0, size);
 }
 
+typedef struct {
+  GeoBackend *backend;
+  GThread *reporter;
+  int count;
+  void (*job)(gpointer data, int index);
+  Work *work;
+} Watched;
+
+static void run_watched_job(gpointer data, int index) {
+  const Watched *watched = data;
+  const GeoWatch *watch = watched->backend->watch;
+  if (watch && g_atomic_int_get(&watch->interrupted))
+    return;
+  watched->job(watched->work, index);
+  if (g_thread_self() == watched->reporter)
+    geo_backend_proceed(watched->backend, (double)index / watched->count);
+}
+
+/* For a frame's own work, which may be called off. */
+static void run_watched(GeoBackend *backend, int count, void (*job)(gpointer data, int index), Work *work) {
+  if (!geo_backend_proceed(backend, 0))
+    return;
+  geo_workers_run(((CpuBackend *)backend)->workers, count, run_watched_job,
+                  &(Watched){backend, g_thread_self(), count, job, work});
+  geo_backend_proceed(backend, 1);
+}
+
+static int cpu_chunk_rays(GeoBackend *backend) {
+  return MIN(CHUNK_RAYS_PER_THREAD * geo_workers_count(((CpuBackend *)backend)->workers), MOST_CHUNK_RAYS);
+}
+
+static void march_job(gpointer data, int job) {
+  const Work *work = data;
+  (work->frames->wide ? work->kernels->wide_march : work->kernels->march)(work->frames, work->pass, job);
+}
+
+static void cpu_march(GeoBackend *backend, const GeoFrame *frame, const GeoMarchPlan *plan) {
+  run_watched(backend, frame->chunk.rounds * frame->chunk.places / GEO_GROUP_PLACES, march_job,
+              &(Work){((CpuBackend *)backend)->kernels, .frames = frame, .pass = plan});
+}
+
+static void shade_group(gpointer data, int group) {
+  const Work *work = data;
+  work->kernels->shade(work->frames, group);
+}
+
+static void find_row_levels(gpointer data, int row) {
+  const Work *work = data;
+  work->kernels->row_levels(work->frames, row, work->levels + (gsize)row * work->frames->width);
+}
+
+static void cpu_list_pixels(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *list) {
+  CpuBackend *cpu = (CpuBackend *)backend;
+  const gsize pixels = (gsize)frame->width * frame->height;
+  uint32_t *entries =
+      geo_block_reserve(backend, &cpu->pixel_list, pixels * (sizeof *entries + 1), "antialiasing");
+  *list = (GeoPixelList){entries};
+  if (!entries)
+    return;
+  uint8_t *levels = (uint8_t *)(entries + pixels);
+  run_watched(backend, frame->height, find_row_levels,
+              &(Work){cpu->kernels, .frames = frame, .levels = levels});
+  for (int level = 1, listed = 0; level <= frame->sampling.max_level; level++) {
+    list->first[level] = listed;
+    for (int row = 0; row < frame->height && geo_backend_proceed(backend, 1); row++)
+      for (int column = 0; column < frame->width; column++)
+        if (levels[(gsize)row * frame->width + column] == level)
+          entries[listed++] = (uint32_t)row << 16 | (uint32_t)column;
+    list->count[level] = listed - list->first[level];
+  }
+}
+
 static void run_tile(gpointer data, int job) {
   const Work *work = data;
   const int tile = job % work->tiles;
@@ -70,9 +149,11 @@ static void cpu_run(GeoBackend *backend, GeoStage stage, const GeoFrame *frames,
   CpuBackend *cpu = (CpuBackend *)backend;
   const int across = (frames->width + GEO_CPU_TILE_WIDTH - 1) / GEO_CPU_TILE_WIDTH;
   const int tiles = across * ((frames->height + GEO_CPU_TILE_HEIGHT - 1) / GEO_CPU_TILE_HEIGHT);
-  if (!backend->error)
-    geo_workers_run(cpu->workers, count * tiles, run_tile,
-                    &(Work){cpu->kernels, stage, frames, across, tiles});
+  Work work = {cpu->kernels, stage, frames, across, tiles};
+  if (stage == GEO_STAGE_SHADE)
+    run_watched(backend, frames->chunk.places / GEO_GROUP_PLACES, shade_group, &work);
+  else
+    run_watched(backend, count * tiles, run_tile, &work);
 }
 
 static void blur_row(gpointer data, int row) {
@@ -82,8 +163,7 @@ static void blur_row(gpointer data, int row) {
 
 static void cpu_blur(GeoBackend *backend, const GeoBlurPass *pass) {
   CpuBackend *cpu = (CpuBackend *)backend;
-  if (!backend->error)
-    geo_workers_run(cpu->workers, pass->to.height, blur_row, &(Work){cpu->kernels, .pass = pass});
+  run_watched(backend, pass->to.height, blur_row, &(Work){cpu->kernels, .pass = pass});
 }
 
 static void sky_row(gpointer data, int row) {
@@ -116,6 +196,7 @@ static void cpu_wait(GeoBackend *backend, GeoStats *stats) {
 }
 
 static void cpu_free(GeoBackend *backend) {
+  geo_block_clear(backend, &((CpuBackend *)backend)->pixel_list);
   geo_workers_free(((CpuBackend *)backend)->workers);
   g_free(backend);
 }
@@ -134,11 +215,15 @@ GeoBackend *geo_cpu_backend_new(int threads, GeoSimd simd, GError **error) {
       .description =
           g_strdup_printf("the CPU (%d threads, %s)", geo_workers_count(cpu->workers), kernels->name),
       .shares_host_memory = TRUE,
+      .unresolved = cpu->unresolved,
       .allocate = cpu_allocate,
       .release = cpu_release,
       .upload = cpu_upload,
       .take = cpu_take,
       .run = cpu_run,
+      .chunk_rays = cpu_chunk_rays,
+      .march = cpu_march,
+      .list_pixels = cpu_list_pixels,
       .blur = cpu_blur,
       .sky_pass = cpu_sky_pass,
       .end_phase = cpu_end_phase,

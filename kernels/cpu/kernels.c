@@ -1,4 +1,6 @@
 #include "kernels/cpu/lane_blocks.h"
+#include "kernels/general/transport_map.h"
+#include "kernels/physics/ray_map.h"
 #include "kernels/shading/milky_way.h"
 #include "kernels/shading/sky_mips.h"
 #include "kernels/stages.h"
@@ -18,12 +20,12 @@ static void refine_tile(const GeoFrame *frame, int left, int top) {
         lists[LANE(level, lane)][counts[LANE(level, lane)]++] = LANE(row, lane) << 16 | LANE(column, lane);
     }
   for (int level = 1; level < GEO_LEVELS; level++)
-    for (int first = 0; first < counts[level]; first += GEO_LANES) {
+    for (int first = 0; first < counts[level] && !is_interrupted(frame); first += GEO_LANES) {
       const whole entry = first + lane_numbers();
       const mask listed = entry < counts[level];
       const whole place = (whole)fetch_bits(lists[level], pick_whole(listed, entry, first));
       refine_pixel(frame, general_variant(frame, frame->gas.kind), frame->sampling.blurred, place & 0xffff,
-                   place >> 16, level, 1, 0, listed);
+                   place >> 16, level, 1, 0, listed, spread_whole(0));
     }
 }
 
@@ -40,7 +42,7 @@ static void draft_block(const GeoFrame *frame, whole left, whole top) {
 }
 
 static void trace_block(const GeoFrame *frame, whole left, whole top) {
-  trace_quad(frame, general_variant(frame, frame->gas.kind), left, top);
+  trace_quad(frame, general_variant(frame, frame->gas.kind), left, top, spread_whole(0));
 }
 
 static void develop_block(const GeoFrame *frame, whole left, whole top) {
@@ -84,5 +86,12 @@ static void paint_galaxy(GeoSkyImage *image, int row) {
   }
 }
 
-const GeoCpuKernels OF_THIS_SET(geo_kernels) = {G_STRINGIFY(GEO_INSTRUCTION_SET), run_tile, blur_row, sky_row,
-                                                paint_galaxy};
+const GeoCpuKernels OF_THIS_SET(geo_kernels) = {G_STRINGIFY(GEO_INSTRUCTION_SET),
+                                                run_tile,
+                                                blur_row,
+                                                sky_row,
+                                                paint_galaxy,
+                                                OF_THIS_SET(geo_march),
+                                                OF_THIS_SET(geo_march_wide),
+                                                OF_THIS_SET(geo_shade),
+                                                OF_THIS_SET(geo_row_levels)};

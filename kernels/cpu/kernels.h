@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/backend.h"
+#include "kernels/general/cpu.h"
 #include "kernels/sky_sources.h"
 
 #define GEO_CPU_TILE_WIDTH 128
@@ -13,6 +14,9 @@ typedef struct {
   void (*blur_row)(const GeoBlurPass *pass, int row);
   void (*sky_row)(const GeoSkyPass *pass, int row);
   void (*paint_galaxy)(GeoSkyImage *image, int row);
+  GeoMarchJob *march, *wide_march;
+  GeoShadeGroup *shade;
+  GeoRowLevels *row_levels;
 } GeoCpuKernels;
 
 /* NULL if the processor lacks that instruction set. */

@@ -16,6 +16,14 @@
 #define GEO_LIST_THREADS 256
 #define GEO_SCAN_THREADS 1024
 
+/* Refining blocks stay until the list is empty or time is up, so these many must fit at once. */
+#define GEO_REFINE_BLOCKS_PER_MULTIPROCESSOR(far) ((far) ? 4 : 3)
+/* In a turn, a warp takes pixels of one level, and 2^GEO_TEAM_BITS of its quads share each. */
+#define GEO_QUADS_PER_WARP 8
+#define GEO_TEAM_BITS(level, may_share) (!(may_share) ? 0 : (level) > 2 ? 3 : 2 * (level)-2)
+#define GEO_LIST_TURNS(pixels, team_bits)                                                                    \
+  ((((pixels) << (team_bits)) + GEO_QUADS_PER_WARP - 1) / GEO_QUADS_PER_WARP)
+
 /* The pixels to refine, the costliest level first. */
 typedef struct {
   uint32_t *starts;  /* for each level above 0 and each tile, a count and then a start; then the total */
@@ -23,4 +31,5 @@ typedef struct {
   uint32_t *levels;  /* of each listing thread's pixels, a byte each */
   uint32_t *entries; /* row << 16 | column */
   int tiles;
+  uint32_t nanoseconds; /* after which a warp takes no more turns */
 } GeoWorkList;

@@ -17,9 +17,17 @@ foreach number : architectures
   codes += 'sm_' + number
 endforeach
 
-foreach source, symbol : {'entry_points': 'geo_fatbin', 'wide_entry_points': 'geo_wide_fatbin'}
+modules = {
+  'entry_points.cu': 'geo_fatbin',
+  'wide_entry_points.cu': 'geo_wide_fatbin',
+  '../general/march.cu': 'geo_march_fatbin',
+  '../general/wide_march.cu': 'geo_wide_march_fatbin',
+  '../general/shade.cu': 'geo_shade_fatbin',
+}
+foreach path, symbol : modules
+  source = import('fs').stem(path)
   fatbin = custom_target(source,
-    input: source + '.cu',
+    input: path,
     output: source + '.fatbin',
     depfile: source + '.d',
     command: [nvcc, '--fatbin', '-std=c++17', '--use_fast_math', '--threads', '0', '-Xfatbin=-compress-all',
@@ -29,5 +37,5 @@ foreach source, symbol : {'entry_points': 'geo_fatbin', 'wide_entry_points': 'ge
   kernel_sources += custom_target(symbol, input: fatbin, output: source + '.o', command: embed + ['-DSYMBOL=' + symbol])
 endforeach
 
-kernel_sources += files('backend.c', 'driver.c')
+kernel_sources += files('backend.c', 'driver.c', 'kernels.c', 'stages.c')
 kernel_deps += [cuda_headers_dep, dependency('gmodule-no-export-2.0')]

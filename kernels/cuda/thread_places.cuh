@@ -12,16 +12,17 @@ GEO_FN int ray_quad_left() {
   return blockIdx.x * GEO_RAY_BLOCK_WIDTH + ((threadIdx.x >> 1 & 6) | (threadIdx.x >> 2 & 8));
 }
 
-GEO_FN int ray_quad_top() {
-  return blockIdx.y * GEO_RAY_BLOCK_HEIGHT + ((threadIdx.x >> 3 & 2) | (threadIdx.x >> 4 & 4));
+GEO_FN int ray_quad_top(const GeoFrame *frame) {
+  return frame->first_row + blockIdx.y * GEO_RAY_BLOCK_HEIGHT +
+         ((threadIdx.x >> 3 & 2) | (threadIdx.x >> 4 & 4));
 }
 
 GEO_FN int ray_column() {
   return ray_quad_left() + (threadIdx.x & 1);
 }
 
-GEO_FN int ray_row() {
-  return ray_quad_top() + (threadIdx.x >> 1 & 1);
+GEO_FN int ray_row(const GeoFrame *frame) {
+  return ray_quad_top(frame) + (threadIdx.x >> 1 & 1);
 }
 
 /* Copies the block's frame to shared memory. */

@@ -5,9 +5,11 @@
 #include "kernels/physics/ray_map.h"
 
 KERNEL(2) geo_wide_map(const GeoFrame *frames) {
-  map_pixel(frame_of_block(frames), ray_column(), ray_row());
+  const GeoFrame *frame = frame_of_block(frames);
+  map_pixel(frame, ray_column(), ray_row(frame));
 }
 
 KERNEL(2) geo_wide_intensity(const GeoFrame *frames) {
-  intensity_pixel(frame_of_block(frames), ray_column(), ray_row());
+  const GeoFrame *frame = frame_of_block(frames);
+  intensity_pixel(frame, ray_column(), ray_row(frame));
 }

@@ -11,7 +11,6 @@
 
 #define PIXELS_PER_LISTER (GEO_LIST_TILE * GEO_LIST_TILE / GEO_LIST_THREADS)
 #define LISTED_LEVELS (GEO_LEVELS - 1)
-#define QUADS_PER_WARP 8
 
 /* A count for each level above 0, 16 bits each, so that one sum serves them all. */
 typedef unsigned long long Tally;
@@ -112,10 +111,10 @@ GEO_FN bool take_listed_pixel(const GeoWorkList *list, bool may_share, ListedPix
   turn = __shfl_sync(0xffffffffu, turn, 0);
   for (int level = LISTED_LEVELS; level > 0; level--) {
     const uint32_t start = *start_of(list, level, 0), end = *start_of(list, level - 1, 0);
-    const int team_bits = may_share ? min(2 * level - 2, 3) : 0, quad = threadIdx.x % 32 / 4;
-    const uint32_t turns = (((end - start) << team_bits) + QUADS_PER_WARP - 1) / QUADS_PER_WARP;
+    const int team_bits = GEO_TEAM_BITS(level, may_share), quad = threadIdx.x % 32 / 4;
+    const uint32_t turns = GEO_LIST_TURNS(end - start, team_bits);
     if (turn < turns) {
-      const uint32_t at = start + ((turn * QUADS_PER_WARP + quad) >> team_bits),
+      const uint32_t at = start + ((turn * GEO_QUADS_PER_WARP + quad) >> team_bits),
                      entry = list->entries[min(at, end - 1)];
       *pixel = ListedPixel{(int)(entry & 0xffffu),
                            (int)(entry >> 16),

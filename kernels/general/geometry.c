@@ -47,10 +47,10 @@ double geo_geometry_u(const GeoGeometry *geometry, double r) {
 GeoMetricPlan geo_geometry_plan(const GeoGeometry *geometry) {
   GeoMetricPlan plan = {geometry->metric, geometry->metric};
   for (guint i = 0; i < G_N_ELEMENTS(geometry->parameters); i++)
-    plan.numbers[i] = geo_number(geometry->parameters[i]);
-  plan.numbers[GEO_SPIN] = geo_number(geometry->hole.spin);
-  plan.numbers[GEO_OUTER_HORIZON] = geo_number(geo_hole_outer_horizon(geometry->hole));
-  plan.numbers[GEO_INNER_HORIZON] = geo_number(geo_hole_inner_horizon(geometry->hole));
+    plan.numbers[i] = geo_scalar(geometry->parameters[i]);
+  plan.numbers[GEO_SPIN] = geo_scalar(geometry->hole.spin);
+  plan.numbers[GEO_OUTER_HORIZON] = geo_scalar(geo_hole_outer_horizon(geometry->hole));
+  plan.numbers[GEO_INNER_HORIZON] = geo_scalar(geo_hole_inner_horizon(geometry->hole));
   return plan;
 }
 

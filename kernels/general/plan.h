@@ -18,15 +18,15 @@ enum {
 typedef struct {
   float as_float;
   double as_double;
-} GeoNumber;
+} GeoScalar;
 
 typedef struct {
   int kind;  /* GeoMetric, and the chart in which t and phi are Boyer-Lindquist's */
   int chart; /* in which rays are traced */
-  GeoNumber numbers[GEO_METRIC_NUMBERS];
+  GeoScalar numbers[GEO_METRIC_NUMBERS];
 } GeoMetricPlan;
 
-/* What a ray needs to know of the thin disk where it meets it, in equal steps of sqrt(log(inner_u / u)). */
+/* What a ray needs to know of a disk with orbits, in equal steps of sqrt(log(inner_u / u)). */
 #define GEO_RING_STEPS 512
 enum {
   GEO_RING_GIRTH, /* u times the radius */
@@ -41,14 +41,14 @@ typedef struct {
   GeoMetricPlan metric;
   int wormhole;
   int plain_delay; /* for a camera so near that a ray's energy may vanish: see hamilton.h */
-  GeoNumber tolerance;
-  GeoNumber wall_u;            /* a wormhole's mouth, or where a ray that is moving inwards is lost */
-  GeoNumber throat;            /* its length */
-  GeoNumber inverse_log2_span; /* of the disk, in u */
-  const void *rings;           /* in the rays' precision */
+  GeoScalar tolerance;
+  GeoScalar wall_u; /* a wormhole's mouth, or where a ray that is moving inwards is lost */
+  GeoScalar throat; /* its length */
+  GeoScalar inner_u, outer_u, inverse_log2_span; /* of the rings */
+  const void *rings; /* in the rays' precision; NULL without a disk that has orbits */
 } GeoMarchPlan;
 
-static inline GeoNumber geo_number(double value) {
-  const GeoNumber number = {(float)value, value};
+static inline GeoScalar geo_scalar(double value) {
+  const GeoScalar number = {(float)value, value};
   return number;
 }

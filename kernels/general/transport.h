@@ -16,6 +16,13 @@ typedef struct {
   real transmitted; /* the share of the light from further on that reaches the camera */
 } Transport;
 
+/* How a ray's passage through the gas ended. */
+typedef struct {
+  Transport transport;
+  mask hidden;     /* by gas that it met on its way in */
+  mask unresolved; /* it ran out of steps */
+} Passage;
+
 /* A ray at a place in a stationary spacetime with an axis. The camera sees unit energy. */
 typedef struct {
   GasPlace place;

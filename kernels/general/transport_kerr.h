@@ -89,13 +89,6 @@ GEO_FN void gather_node(const GeoFrame *frame, int kind, bool near, const Ray *r
   transport_gather(frame, kind, transport, &point, sigma * span * ray->photon.seen_energy, wanted);
 }
 
-/* How a ray's passage through the gas ended. */
-typedef struct {
-  Transport transport;
-  mask hidden;     /* by gas that it met on its way in */
-  mask unresolved; /* it ran out of steps */
-} Passage;
-
 /* `ray` has just been started, at `start_time`. */
 GEO_FN Passage pass_through_kind(const GeoFrame *frame, int kind, bool near, const Ray *ray,
                                  scalar start_time) {

@@ -22,12 +22,7 @@ GEO_FN void intensity_pixel(const GeoFrame *frame, whole column, whole row) {
   }
   intensity = pick(ray.fate == GEO_HIT_UNRESOLVED, NAN, intensity);
 
-  const GeoPixels *pixels = &frame->pixels;
   const mask inside = (column < frame->width) & (row < frame->height);
-  const whole at = row * (pixels->strides[0] / pixels->sample_bytes) + column;
-  if (BY_PRECISION(false, pixels->sample_bytes == 8))
-    scatter_doubles((double *)pixels->planes[GEO_PLANE_INTENSITY], at, intensity, inside);
-  else
-    scatter((float *)pixels->planes[GEO_PLANE_INTENSITY], at, intensity, inside);
-  count_ray(frame, &ray, inside);
+  store_plane(frame, GEO_PLANE_INTENSITY, column, row, intensity, inside);
+  count_ending(frame, ray.fate, ray.steps, inside);
 }

@@ -7,30 +7,38 @@
 
 /* At spin 1 the innermost stable orbit is on the horizon, which no ray reaches in finitely many steps. */
 #define HORIZON_CLEARANCE 1.0005
+/* A wormhole has no innermost orbit. */
+#define WORMHOLE_INNER_EDGE 3.0
 /* The profile's floor, where the flux vanishes on the inner edge. */
 #define COLDEST_LOG2_SHARE (-20.0)
 
-GeoDiskShape geo_disk_shape(GeoHole hole, const GeoLook *look) {
-  const double inner = look->disk_inner > 0 ? look->disk_inner : geo_hole_isco(hole);
-  return (GeoDiskShape){hole, fmax(inner, HORIZON_CLEARANCE * geo_hole_outer_horizon(hole)),
+GeoDiskShape geo_disk_shape(const GeoGeometry *geometry, const GeoLook *look) {
+  double inner = look->disk_inner;
+  if (inner == 0)
+    inner = geo_metric_is_wormhole(geometry->metric) ? WORMHOLE_INNER_EDGE : geo_geometry_isco(geometry);
+  return (GeoDiskShape){*geometry, fmax(inner, HORIZON_CLEARANCE * geo_geometry_horizon(geometry)),
                         look->disk_outer};
 }
 
-gboolean geo_disk_check(GeoHole hole, const GeoLook *look, GError **error) {
+gboolean geo_disk_check(const GeoGeometry *geometry, const GeoLook *look, GError **error) {
   if (!geo_disk_has_orbits(look))
     return TRUE;
-  if (look->disk_inner > 0 && look->disk_inner <= geo_hole_photon_orbit(hole))
+  const gboolean wormhole = geo_metric_is_wormhole(geometry->metric);
+  if (wormhole && look->disk_inner > 0 && look->disk_inner <= 1)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "disk-inner=%s is not outside the throat, whose radius is 1",
+                    GEO_NUMBER_TEXT(look->disk_inner));
+  if (!wormhole && look->disk_inner > 0 && look->disk_inner <= geo_geometry_last_orbit(geometry))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "disk-inner=%s is not outside the photon orbit, %s M at this spin and charge, so no gas "
                     "can circle there",
-                    GEO_NUMBER_TEXT(look->disk_inner), GEO_NUMBER_TEXT(geo_hole_photon_orbit(hole)));
-  const GeoDiskShape shape = geo_disk_shape(hole, look);
+                    GEO_NUMBER_TEXT(look->disk_inner), GEO_NUMBER_TEXT(geo_geometry_last_orbit(geometry)));
+  const GeoDiskShape shape = geo_disk_shape(geometry, look);
   if (shape.inner >= shape.outer)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "disk-inner=%s%s puts the disk's inner edge at %s M, which is not inside disk-outer=%s",
                     GEO_NUMBER_TEXT(look->disk_inner),
-                    look->disk_inner > 0 ? "" : " (the innermost stable orbit)", GEO_NUMBER_TEXT(shape.inner),
-                    GEO_NUMBER_TEXT(shape.outer));
+                    look->disk_inner > 0 || wormhole ? "" : " (the innermost stable orbit)",
+                    GEO_NUMBER_TEXT(shape.inner), GEO_NUMBER_TEXT(shape.outer));
   if (look->spot_brightness > 0 && (look->spot_orbit < shape.inner || look->spot_orbit > shape.outer))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "spot-orbit=%s is off the disk, which disk-inner and disk-outer put between %s and %s M",
@@ -44,6 +52,13 @@ static double profile_radius(const GeoDiskShape *shape, double step) {
   return shape->inner * pow(shape->outer / shape->inner, share * share);
 }
 
+/* Gas at rest round a wormhole would be cold, so it glows as if on Kepler's orbits. */
+static GeoCircularOrbit heating_orbit(const GeoDiskShape *shape, double r) {
+  if (geo_metric_is_wormhole(shape->geometry.metric))
+    return (GeoCircularOrbit){1 / (r * sqrt(r)), 1 + 1 / r, sqrt(r)};
+  return geo_geometry_circular_orbit(&shape->geometry, r);
+}
+
 static double comoving_energy(GeoCircularOrbit orbit) {
   return orbit.energy - orbit.angular_velocity * orbit.angular_momentum;
 }
@@ -53,13 +68,12 @@ static double comoving_energy(GeoCircularOrbit orbit) {
  * disk that is put there alight. */
 static void tabulate_profile(const GeoDiskShape *shape, float *log2_temperature) {
   double flux[GEO_PROFILE_STEPS + 1] = {0}, torque = 0, peak = 0;
-  GeoCircularOrbit previous = geo_hole_circular_orbit(shape->hole, shape->inner);
+  GeoCircularOrbit previous = heating_orbit(shape, shape->inner);
   for (int i = 1; i <= GEO_PROFILE_STEPS; i++) {
     const double r = profile_radius(shape, i), omega_step = 1e-6 * r;
-    const GeoCircularOrbit orbit = geo_hole_circular_orbit(shape->hole, r);
+    const GeoCircularOrbit orbit = heating_orbit(shape, r);
     const double shear =
-        (orbit.angular_velocity - geo_hole_circular_orbit(shape->hole, r + omega_step).angular_velocity) /
-        omega_step;
+        (orbit.angular_velocity - heating_orbit(shape, r + omega_step).angular_velocity) / omega_step;
     torque += (comoving_energy(previous) + comoving_energy(orbit)) / 2 *
               fabs(orbit.angular_momentum - previous.angular_momentum);
     flux[i] = fabs(shear) * torque / (r * comoving_energy(orbit) * comoving_energy(orbit));
@@ -73,12 +87,13 @@ static void tabulate_profile(const GeoDiskShape *shape, float *log2_temperature)
 
 void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables) {
   tabulate_profile(shape, tables->log2_temperature);
-  const double first = geo_hole_photon_orbit(shape->hole), step = exp2(1.0 / GEO_ROWS_PER_OCTAVE),
+  const double first = geo_geometry_last_orbit(&shape->geometry), step = exp2(1.0 / GEO_ROWS_PER_OCTAVE),
                reach = exp2(GEO_ORBIT_MARGIN);
   double r = 1 / reach;
   for (int row = 0; row < GEO_ORBIT_ROWS; row++) {
     const gboolean used = r > shape->inner / reach && r < shape->outer * reach;
-    const double rate = used ? geo_hole_circular_orbit(shape->hole, fmax(r, first)).angular_velocity : 0;
+    const double rate =
+        used ? geo_geometry_circular_orbit(&shape->geometry, fmax(r, first)).angular_velocity : 0;
     tables->turns[row] = (uint32_t)(rate * GEO_DISK_PERIOD / (2 * M_PI) + 0.5);
     r *= step;
   }
@@ -93,7 +108,9 @@ GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epo
     return (GeoDisk){0};
   const double width = shape->outer - shape->inner, cycles = epoch / GEO_DISK_PERIOD;
   const double spot_rate =
-      look->spot_brightness > 0 ? geo_hole_circular_orbit(shape->hole, look->spot_orbit).angular_velocity : 0;
+      look->spot_brightness > 0
+          ? geo_geometry_circular_orbit(&shape->geometry, look->spot_orbit).angular_velocity
+          : 0;
   return (GeoDisk){
       .surface = look->disk_surface,
       /* Rounding must not make a sharp edge transparent. */

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "kernels/frame.h"
+#include "kernels/general/geometry.h"
 #include "kernels/look.h"
-#include "kernels/physics/kerr_newman.h"
 
 #include <glib.h>
 
 /* All that GeoDiskTables depend on. */
 typedef struct {
-  GeoHole hole;
+  GeoGeometry geometry;
   double inner, outer;
 } GeoDiskShape;
 
@@ -17,8 +17,8 @@ static inline gboolean geo_disk_has_orbits(const GeoLook *look) {
   return look->disk == GEO_DISK_THIN || look->disk == GEO_DISK_THICK;
 }
 
-gboolean geo_disk_check(GeoHole hole, const GeoLook *look, GError **error);
-GeoDiskShape geo_disk_shape(GeoHole hole, const GeoLook *look);
+gboolean geo_disk_check(const GeoGeometry *geometry, const GeoLook *look, GError **error);
+GeoDiskShape geo_disk_shape(const GeoGeometry *geometry, const GeoLook *look);
 void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables);
 /* Everything but the tables. `epoch` is the scene time that the kernels' times count from. */
 GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch);

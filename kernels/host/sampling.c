@@ -1,5 +1,6 @@
 #include "kernels/host/sampling.h"
 
+#include "kernels/general/geometry.h"
 #include "kernels/host/pose.h"
 
 #include <math.h>
@@ -22,8 +23,11 @@ static double outline_travel(const GeoCamera *camera, double open, int width) {
     for (int j = 0; j < 3; j++)
       turn += fabs(to.axes[i][j] - from.axes[i][j]) / 2;
   }
-  const double size = plane ? SHADOW_RADIUS : fmin(SHADOW_RADIUS / from.radius, 1);
-  const double approach = 2 * size * (fabs(log(to.radius / from.radius)) + fabs(to.theta - from.theta));
+  const gboolean wormhole = geo_metric_is_wormhole((int)camera->metric);
+  const double radius = wormhole ? 1 : SHADOW_RADIUS,
+               size = plane ? radius : fmin(radius / fabs(from.radius), 1);
+  const double closing = wormhole ? asinh(to.radius) - asinh(from.radius) : log(to.radius / from.radius);
+  const double approach = 2 * size * (fabs(closing) + fabs(to.theta - from.theta));
   const double field = camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? 2 * M_PI : from.field;
   const double zoom =
       camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? 0 : fabs(log(to.field / from.field)) / 2;

@@ -27,9 +27,14 @@ static gboolean check_place(const GeoCamera *camera, const double position[3], G
     return REFUSE(error, "has inclination %s radians, outside 0 to pi", GEO_NUMBER_TEXT(position[1]));
   if (camera->projection == GEO_PROJECTION_PLANE)
     return TRUE;
-  if (r > GEO_CAMERA_MAX_DISTANCE)
+  if (fabs(r) > GEO_CAMERA_MAX_DISTANCE)
     return REFUSE(error, "has distance %s M, past the limit of %s", GEO_NUMBER_TEXT(r),
                   GEO_NUMBER_TEXT(GEO_CAMERA_MAX_DISTANCE));
+  if (geo_metric_is_wormhole((int)camera->metric))
+    return TRUE;
+  if (camera->metric != GEO_METRIC_KERR && r <= geo_hole_outer_horizon(hole))
+    return REFUSE(error, "has distance %s M, but only Kerr-Newman's horizon can be entered",
+                  GEO_NUMBER_TEXT(r));
   if (r < SMALLEST_DISTANCE || r <= geo_hole_inner_horizon(hole))
     return REFUSE(error, "has distance %s M, at the inner horizon or the singularity", GEO_NUMBER_TEXT(r));
   if (r <= geo_hole_outer_horizon(hole) &&
@@ -69,18 +74,24 @@ static gboolean check_camera(const GeoCamera *camera, GError **error) {
   if (camera->version != GEO_CAMERA_VERSION)
     return REFUSE(error, "has version %u, but this plugin reads version %u", camera->version,
                   GEO_CAMERA_VERSION);
-  if (camera->metric > GEO_METRIC_KERR || camera->coordinates > GEO_COORDINATES_INGOING ||
+  if (camera->metric >= GEO_METRICS || camera->coordinates > GEO_COORDINATES_INGOING ||
       camera->reference > GEO_REFERENCE_FREEFALL || camera->projection > GEO_PROJECTION_PLANE ||
       camera->stereo > GEO_STEREO_TOP_BOTTOM)
     return REFUSE(error, "has an unknown metric, coordinates, reference, projection or stereo");
+  if (camera->metric != GEO_METRIC_KERR &&
+      (camera->coordinates != GEO_COORDINATES_BOYER_LINDQUIST || camera->reference != GEO_REFERENCE_ZAMO))
+    return REFUSE(error, "has ingoing coordinates or the free-faller's axes, which only Kerr-Newman has");
   if (camera->override_count > GEO_CAMERA_MAX_OVERRIDES)
     return REFUSE(error, "has %u overrides, past the limit of %d", camera->override_count,
                   GEO_CAMERA_MAX_OVERRIDES);
   if (!isfinite(camera->spin + camera->charge + camera->eye_separation))
     return REFUSE(error, "holds a NaN or an infinity");
-  if (!geo_hole_has_horizon(geo_camera_hole(camera)))
+  const GeoGeometry geometry = geo_camera_geometry(camera);
+  if (!geo_hole_has_horizon(geometry.hole))
     return REFUSE(error, "has spin %s and charge %s, whose squares add up to more than 1",
                   GEO_NUMBER_TEXT(camera->spin), GEO_NUMBER_TEXT(camera->charge));
+  if (!geo_geometry_check(&geometry, error))
+    return FALSE;
   for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
     if (!check_instant(camera, &camera->instants[i], error))
       return FALSE;
@@ -93,5 +104,17 @@ gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **
   if ((look->samples & (look->samples - 1)) != 0 || (look->samples & 0xaaaa) != 0)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "samples=%d is none of 0, 1, 4, 16, 64 and 256",
                     look->samples);
-  return geo_disk_check(geo_camera_hole(camera), look, error);
+  if (geo_metric_is_wormhole((int)camera->metric) &&
+      (look->disk == GEO_DISK_FLOW || look->disk == GEO_DISK_THICK))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "disk=%s needs a black hole, and the metric is a wormhole's",
+                    look->disk == GEO_DISK_FLOW ? "flow" : "thick");
+  if (look->disk == GEO_DISK_THICK && look->precision == GEO_PRECISION_DOUBLE)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "disk=thick needs precision=single");
+  const GeoGeometry geometry = geo_camera_geometry(camera);
+  return geo_disk_check(&geometry, look, error);
+}
+
+gboolean geo_scene_is_general(const GeoCamera *camera, const GeoLook *look, GeoLayout layout) {
+  return camera->metric != GEO_METRIC_KERR || look->integrator == GEO_INTEGRATOR_HAMILTONIAN ||
+         (look->precision == GEO_PRECISION_DOUBLE && layout != GEO_LAYOUT_RAY_MAP);
 }

@@ -120,3 +120,21 @@ GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look,
   view.star_density = (float)((double)sky->stars / (4 * M_PI));
   return view;
 }
+
+GeoSkyView geo_plan_far_sky(const GeoSkyView *near_view, const GeoSky *near, const GeoSky *own,
+                            const GeoLook *look, int width) {
+  static const double likeness_angles[3] = {25, 0, 75};
+  static const float likeness_tint[3] = {1.7f, 1.05f, 0.55f};
+  GeoLook turned = *look;
+  turned.sky_yaw = look->far_sky_yaw + (own ? 0 : likeness_angles[0]);
+  turned.sky_pitch = look->far_sky_pitch + (own ? 0 : likeness_angles[1]);
+  turned.sky_roll = look->far_sky_roll + (own ? 0 : likeness_angles[2]);
+  GeoSkyView view = own ? geo_plan_sky(GEO_SKY_DATA, own, &turned, width) : *near_view;
+  set_rotation(own ? own : near, &turned, view.rotation);
+  for (int i = 0; i < 3; i++) {
+    /* On the far side e_l points inwards, so the same theta and phi are a mirror image. */
+    view.rotation[i][0] = -view.rotation[i][0];
+    view.tint[i] = own ? 1 : likeness_tint[i];
+  }
+  return view;
+}

@@ -27,3 +27,6 @@ void geo_sky_unref(GeoSky *sky);
 
 /*  `sky` is NULL unless the kind is GEO_SKY_DATA. */
 GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look, int width);
+/* For a wormhole. Without a sky of its `own`, the far side has a likeness of the `near` one. */
+GeoSkyView geo_plan_far_sky(const GeoSkyView *near_view, const GeoSky *near, const GeoSky *own,
+                            const GeoLook *look, int width);

@@ -10,6 +10,9 @@
 /* In single precision, the first term that a step leaves out is then at the level of rounding. */
 #define SINGLE_TOLERANCE 1.7e-7
 #define DOUBLE_TOLERANCE 1e-10
+/* Below these, shorter steps only add rounding. */
+#define LEAST_SINGLE_TOLERANCE 1e-8
+#define LEAST_DOUBLE_TOLERANCE 1e-14
 
 /* Rays that linger beside a horizon wind up so fast that float32 cannot hold their azimuth to 1e-4. */
 #define SMALLEST_SINGLE_HALF_GAP 0.03
@@ -54,17 +57,23 @@ gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *
   if (!is_map)
     frame->sampling = geo_plan_sampling(camera, look, frame->width);
   view->epoch = geo_plan_spacetime(camera, frame->sampling.blurred, frame);
-  view->disk = geo_disk_shape(geo_camera_hole(camera), look);
+  const GeoGeometry geometry = geo_camera_geometry(camera);
+  view->disk = geo_disk_shape(&geometry, look);
   view->eyes = camera->stereo == GEO_STEREO_NONE ? 1 : 2;
 
   GeoWideOptics *optics = &frame->wide_optics;
-  frame->wide = is_map && (look->precision == GEO_PRECISION_DOUBLE ||
-                           map_needs_doubles(scene, &optics->spacetime, &view->disk));
-  optics->inner_u = has_disk ? 1 / view->disk.inner : 0;
-  optics->outer_u = has_disk ? 1 / view->disk.outer : 1;
+  frame->general = geo_scene_is_general(camera, look, target->pixels.layout);
+  frame->wide =
+      look->precision == GEO_PRECISION_DOUBLE || (is_map && !geo_metric_is_wormhole(geometry.metric) &&
+                                                  map_needs_doubles(scene, &optics->spacetime, &view->disk));
+  optics->inner_u = has_disk ? geo_geometry_disk_u(&geometry, view->disk.inner) : 0;
+  optics->outer_u = has_disk ? geo_geometry_disk_u(&geometry, view->disk.outer) : 1;
   /* A near camera's rays start among the photon orbits, which magnify errors. */
   const double usual = frame->wide ? DOUBLE_TOLERANCE : frame->near ? SINGLE_TOLERANCE / 4 : SINGLE_TOLERANCE;
-  optics->log2_tolerance = log2(look->tolerance > 0 ? look->tolerance : usual);
+  optics->log2_tolerance =
+      log2(look->tolerance > 0
+               ? fmax(look->tolerance, frame->wide ? LEAST_DOUBLE_TOLERANCE : LEAST_SINGLE_TOLERANCE)
+               : usual);
   return TRUE;
 }
 

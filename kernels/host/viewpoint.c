@@ -1,17 +1,24 @@
 #include "kernels/host/viewpoint.h"
 
+#include "kernels/general/geometry.h"
 #include "kernels/host/pose.h"
 
 #include <math.h>
 
 /* Outside every photon orbit, so that a far camera's rays are never trapped and their energy is not small. */
 #define NEAR_RADIUS 4.5
+/* As good as infinity. */
+#define SCREEN_DISTANCE 1e15
+
+static gboolean in_wormhole(const GeoCamera *camera) {
+  return geo_metric_is_wormhole((int)camera->metric);
+}
 
 /* The scene time less the camera's share of the delay. When near, that is the advanced time v. */
 static double epoch_of(const GeoCamera *camera, gboolean near, double time, double r) {
   const GeoHole hole = geo_camera_hole(camera);
   const gboolean ingoing = camera->coordinates == GEO_COORDINATES_INGOING;
-  if (camera->projection == GEO_PROJECTION_PLANE)
+  if (camera->projection == GEO_PROJECTION_PLANE || in_wormhole(camera))
     return time;
   if (near)
     return time + r + (ingoing ? 0 : geo_hole_ingoing_time(hole, r));
@@ -19,7 +26,8 @@ static double epoch_of(const GeoCamera *camera, gboolean near, double time, doub
 }
 
 double geo_plan_spacetime(const GeoCamera *camera, gboolean blurred, GeoFrame *frame) {
-  const GeoHole hole = geo_camera_hole(camera);
+  const GeoGeometry geometry = geo_camera_geometry(camera);
+  const GeoHole hole = geometry.hole;
   const double outer = geo_hole_outer_horizon(hole), inner = geo_hole_inner_horizon(hole);
   frame->wide_optics.spacetime = (GeoWideSpacetime){
       .spin = hole.spin,
@@ -39,8 +47,10 @@ double geo_plan_spacetime(const GeoCamera *camera, gboolean blurred, GeoFrame *f
   if (camera->stereo != GEO_STEREO_NONE)
     closest -= camera->eye_separation / 2;
   const gboolean plane = camera->projection == GEO_PROJECTION_PLANE;
-  frame->near = !plane && closest < NEAR_RADIUS;
-  if (plane || r <= outer)
+  frame->near = camera->metric == GEO_METRIC_KERR && !plane && closest < NEAR_RADIUS;
+  if (!plane && in_wormhole(camera))
+    frame->wide_optics.camera_delay = 1 / geo_geometry_u(&geometry, r);
+  else if (plane || r <= outer)
     frame->wide_optics.camera_delay = NAN;
   else
     frame->wide_optics.camera_delay = frame->near ? -r - geo_hole_ingoing_time(hole, r) : r + 2 * log(r);
@@ -50,7 +60,8 @@ double geo_plan_spacetime(const GeoCamera *camera, gboolean blurred, GeoFrame *f
 /* `photon` is (energy, forward, right, up) for the reference observer, the last three against its motion. */
 static void set_constants(const GeoCamera *camera, const GeoLocalPose *pose, const GeoMetricTerms *metric,
                           const double photon[4], GeoWideViewpoint *view, int column) {
-  const double swirl = -photon[2] * metric->girth, u2 = 1 / (pose->radius * pose->radius);
+  const double swirl = -photon[2] * metric->girth,
+               u2 = 1 / (in_wormhole(camera) ? metric->sigma : pose->radius * pose->radius);
   double energy = metric->dragging * swirl * sin(pose->theta), infall;
   if (camera->reference == GEO_REFERENCE_ZAMO) {
     energy += sqrt(metric->lapse_squared) * photon[0];
@@ -66,7 +77,8 @@ static void set_constants(const GeoCamera *camera, const GeoLocalPose *pose, con
 }
 
 static void set_observer(const GeoCamera *camera, const GeoLocalPose *pose, GeoWideViewpoint *view) {
-  const GeoMetricTerms metric = geo_hole_metric(geo_camera_hole(camera), pose->radius, pose->theta);
+  const GeoGeometry geometry = geo_camera_geometry(camera);
+  const GeoMetricTerms metric = geo_geometry_terms(&geometry, pose->radius, pose->theta);
   const double *w = pose->momentum, gamma = sqrt(1 + w[0] * w[0] + w[1] * w[1] + w[2] * w[2]);
   set_constants(camera, pose, &metric, (double[4]){gamma, -w[0], -w[1], -w[2]}, view, 0);
   for (int i = 0; i < 3; i++) {
@@ -76,11 +88,12 @@ static void set_observer(const GeoCamera *camera, const GeoLocalPose *pose, GeoW
                   (double[4]){-along, d[0] + gain * w[0], d[1] + gain * w[1], d[2] + gain * w[2]}, view,
                   i + 1);
   }
-  view->inverse_radius = (1 / pose->radius);
+  view->inverse_radius = in_wormhole(camera) ? pose->radius : 1 / pose->radius;
 }
 
 /* Bardeen's screen: parallel rays from infinity, with alpha = -L / sin(theta) and beta = p_theta. */
-static void set_screen(const GeoLocalPose *pose, GeoWideViewpoint *view) {
+static void set_screen(const GeoCamera *camera, const GeoLocalPose *pose, GeoWideViewpoint *view) {
+  view->inverse_radius = in_wormhole(camera) ? SCREEN_DISTANCE : 0;
   view->constants[GEO_ENERGY][0] = view->constants[GEO_INFALL][0] = 1;
   for (int i = 1; i < 3; i++) {
     view->constants[GEO_SWIRL][i + 1] = -pose->axes[i][1];
@@ -107,7 +120,7 @@ static GeoWideViewpoint viewpoint_of(const GeoCamera *camera, const GeoFrame *fr
       .time = (epoch_of(camera, frame->near, pose->time, pose->radius) - epoch),
   };
   if (camera->projection == GEO_PROJECTION_PLANE)
-    set_screen(pose, &view);
+    set_screen(camera, pose, &view);
   else
     set_observer(camera, pose, &view);
   return view;
@@ -122,6 +135,14 @@ static GeoLocalPose eye_pose(const GeoCamera *camera, const GeoLocalPose *pose, 
   for (int i = 0; i < 3; i++)
     step[i] = eye * camera->eye_separation / 2 *
               (cos(longitude) * pose->axes[1][i] - sin(longitude) * pose->axes[0][i]);
+  if (in_wormhole(camera)) {
+    const GeoGeometry geometry = geo_camera_geometry(camera);
+    GeoLocalPose sphere = *pose;
+    sphere.radius = geo_geometry_terms(&geometry, pose->radius, pose->theta).girth;
+    GeoLocalPose moved = geo_local_pose_stepped(&sphere, (double[3]){0, step[1], step[2]}, 0);
+    moved.radius = pose->radius - step[0];
+    return moved;
+  }
   return geo_local_pose_stepped(pose, step,
                                 may_enter ? fmax(geo_hole_inner_horizon(hole), pose->radius / 2)
                                           : geo_hole_outer_horizon(hole));

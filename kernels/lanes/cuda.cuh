@@ -77,3 +77,9 @@ GEO_FN void tally_in(unsigned long long *counters, unsigned slots, whole count) 
   if (threadIdx.x % 32 == 0 && count > 0)
     atomicAdd(counters + (blockIdx.x + 37 * blockIdx.y + blockIdx.z) % slots, (unsigned long long)count);
 }
+
+/* For rare events. */
+GEO_FN void count_lanes(uint32_t *count, mask which) {
+  if (which)
+    atomicAdd(count, 1);
+}

@@ -226,3 +226,10 @@ GEO_FN void tally_in(unsigned long long *counters, size_t slots, whole count) {
   if (sum > 0)
     __atomic_fetch_add(slot, sum, __ATOMIC_RELAXED);
 }
+
+/* For rare events. */
+GEO_FN void count_lanes(uint32_t *count, mask which) { // NOLINT(readability-non-const-parameter)
+  FOR_EACH_LANE (lane)
+    if (LANE(which, lane))
+      __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
+}

@@ -3,12 +3,9 @@
 
 #include "kernels/physics/polar_motion.h"
 #include "kernels/physics/radial_arc.h"
-#include "kernels/planes.h"
+#include "kernels/physics/ray_end.h"
 
 #define MAX_STEPS BY_PRECISION(2000, 20000)
-
-/* Fates beyond GeoHit's. */
-enum { RAY_FLYING = -1, RAY_ABSORBED = -2 };
 
 typedef struct {
   Photon photon;
@@ -58,10 +55,6 @@ GEO_LARGE_FN void ray_start(Ray *ray, const GeoFrame *frame, bool near, Photon p
 GEO_FN void ray_cross_plane(Ray *ray, mask crossing) {
   ray->order = pick_whole(crossing, ray->order + 1, ray->order);
   ray->next_crossing = pick(crossing, ray->next_crossing + ray->crossing_interval, ray->next_crossing);
-}
-
-GEO_FN mask is_on_disk(const GeoFrame *frame, real u) {
-  return (u >= OPTICS(frame)->outer_u) & (u <= OPTICS(frame)->inner_u);
 }
 
 GEO_FN void ray_follow_arc(Ray *ray, const GeoFrame *frame, mask flying) {
@@ -199,18 +192,10 @@ GEO_FN Triple ray_sky_direction(const Ray *ray, const GeoFrame *frame, bool near
   return triple(n.x * cosine - n.y * sine, n.x * sine + n.y * cosine, n.z);
 }
 
-GEO_FN real ray_sky_redshift(const Ray *ray) {
+GEO_FN real ray_sky_redshift(const Ray *ray, const GeoFrame *frame) {
+  (void)frame;
   return ray->photon.seen_energy * recip(ray->radial.energy);
 }
-
-typedef struct {
-  real radius, azimuth; /* Boyer-Lindquist; the azimuth is not wrapped */
-  real redshift;
-  real angular_velocity; /* of the gas there */
-  real slant;            /* cosine of the ray's angle to the disk's normal, for the gas */
-  real delay;            /* less the frame's camera_delay */
-  real polar_delay;      /* the part of it that the motion in theta makes */
-} DiskHit;
 
 GEO_FN DiskHit ray_disk_hit(const Ray *ray, const GeoFrame *frame, bool near, mask wanted) {
   const Spacetime *spacetime = &OPTICS(frame)->spacetime;
@@ -236,11 +221,16 @@ GEO_FN DiskHit ray_disk_hit(const Ray *ray, const GeoFrame *frame, bool near, ma
   return hit;
 }
 
-/* For the statistics, once the ray has ended. */
-GEO_FN void count_ray(const GeoFrame *frame, const Ray *ray, mask which) {
-  if (!frame->counters)
-    return;
-  tally(frame->counters->rays, pick_whole(which, 1, 0));
-  tally(frame->counters->steps, pick_whole(which, ray->steps, 0));
-  tally(frame->counters->unresolved, pick_whole(which & (ray->fate == GEO_HIT_UNRESOLVED), 1, 0));
+GEO_FN mask ray_comes_from_above(const Ray *ray, const GeoFrame *frame) {
+  (void)frame;
+  const real side = pick(ray->photon.cos_theta == 0.0f, ray->photon.polar_momentum, ray->photon.cos_theta);
+  return (side > 0.0f) == ((ray->order & 1) == 0);
+}
+
+/* For a ray that has just started: a number that vanishes linearly on the shadow's edge. `telling` is false
+ * where it says nothing. */
+GEO_FN real ray_edge_offset(const Ray *ray, const GeoFrame *frame, mask *telling) {
+  (void)frame;
+  *telling = ((ray->barrier.lowest - ray->u) * ray->infall > 0.0f) & (magnitude(ray->barrier.height) < 0.7f);
+  return ray->barrier.height;
 }

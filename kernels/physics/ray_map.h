@@ -3,12 +3,6 @@
 
 #include "kernels/physics/ray.h"
 
-/* In [0, 2 pi), even once it is rounded to a float. */
-GEO_FN real positive_angle(real angle) {
-  angle -= 2 * PI * round_down(angle * (0.5f / PI));
-  return pick((angle >= 0.0f) & (angle < BY_PRECISION(2 * PI, 2 * PI - 2e-7)), angle, 0.0f);
-}
-
 GEO_FN real time_rate(const Spacetime *spacetime, const RadialMotion *motion, real u) {
   const real ring = recip(u * u) + spacetime->spin * spacetime->spin;
   return ring * radial_p(motion, u) * recip(scaled_delta(spacetime, u));
@@ -39,28 +33,11 @@ GEO_FN void map_pixel(const GeoFrame *frame, whole column, whole row) {
   ray_start(&ray, frame, near, photon);
   ray_advance(&ray, frame, near);
 
-  const mask sky = ray.fate == GEO_HIT_SKY, disk = ray.fate == GEO_HIT_DISK;
-  const Triple n = ray_sky_direction(&ray, frame, near);
-  const DiskHit hit = ray_disk_hit(&ray, frame, near, disk);
-  real values[GEO_ENDING_PLANES];
-  values[GEO_PLANE_HIT] = to_real(ray.fate);
-  values[GEO_PLANE_SKY_THETA] = pick(sky, angle_of(n.z, root(n.x * n.x + n.y * n.y)), NAN);
-  values[GEO_PLANE_SKY_PHI] = pick(sky, positive_angle(angle_of(n.x, n.y)), NAN);
-  values[GEO_PLANE_DISK_R] = pick(disk, hit.radius, NAN);
-  values[GEO_PLANE_DISK_PHI] = pick(disk, positive_angle(hit.azimuth), NAN);
-  values[GEO_PLANE_REDSHIFT] = pick(disk, hit.redshift, pick(sky, ray_sky_redshift(&ray), NAN));
-  values[GEO_PLANE_ORDER] = pick(sky | disk, to_real(ray.order), NAN);
-  values[GEO_PLANE_DELAY] = pick(disk, whole_delay(&ray, frame, &hit), NAN);
-
-  const GeoPixels *pixels = &frame->pixels;
+  RayEnding ending = {ray.fate, ray.order, ray_sky_direction(&ray, frame, near),
+                      ray_sky_redshift(&ray, frame),
+                      ray_disk_hit(&ray, frame, near, ray.fate == GEO_HIT_DISK)};
+  ending.hit.delay = whole_delay(&ray, frame, &ending.hit);
   const mask inside = (column < frame->width) & (row < frame->height);
-  const whole at = row * (pixels->strides[0] / pixels->sample_bytes) + column;
-  UNROLLED
-  for (int plane = 0; plane < GEO_ENDING_PLANES; plane++) {
-    if (pixels->planes[plane] && BY_PRECISION(false, pixels->sample_bytes == 8))
-      scatter_doubles((double *)pixels->planes[plane], at, values[plane], inside);
-    else if (pixels->planes[plane])
-      scatter((float *)pixels->planes[plane], at, values[plane], inside);
-  }
-  count_ray(frame, &ray, inside);
+  store_ending(frame, &ending, column, row, inside);
+  count_ending(frame, ray.fate, ray.steps, inside);
 }

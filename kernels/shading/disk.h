@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/look.h"
-#include "kernels/physics/ray.h"
+#include "kernels/physics/ray_end.h"
 #include "kernels/shading/blackbody.h"
 #include "kernels/shading/pattern.h"
 #include "kernels/shading/turbulence.h"
@@ -78,10 +78,9 @@ GEO_FN DiskSurface marked_surface(const GeoDisk *disk, const DiskHit *hit, const
   return surface;
 }
 
-GEO_FN DiskSurface disk_surface(const GeoFrame *frame, const Ray *ray, const DiskHit *hit,
+GEO_FN DiskSurface disk_surface(const GeoFrame *frame, mask from_above, const DiskHit *hit,
                                 const DiskPatch *patch, real time, mask wanted) {
   if (frame->disk.surface == GEO_DISK_GAS)
     return gas_surface(frame, hit, patch, time, wanted);
-  const real side = pick(ray->photon.cos_theta == 0.0f, ray->photon.polar_momentum, ray->photon.cos_theta);
-  return marked_surface(&frame->disk, hit, patch, (side > 0.0f) == ((ray->order & 1) == 0));
+  return marked_surface(&frame->disk, hit, patch, from_above);
 }

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "kernels/shading/lattice.h"
 #include "kernels/shading/light_image.h"
 #include "kernels/shading/sample.h"
 
@@ -67,21 +68,15 @@ GEO_FN whole pixel_level(const GeoFrame *frame, whole column, whole row) {
   return pick_whole(inside, pick_whole(level > sampling->max_level, sampling->max_level, level), 0);
 }
 
-/* Lays out quad number `index` of a pixel's 2^level by 2^level rays. The lattice is turned so that no two
- * rays share a row or a column, and the order scatters the quads, since it is also their order in time. */
+/* Lays out quad number `index` of a pixel. `cell` holds that of the quad before. */
 GEO_FN void place_quad(Quad *quad, whole column, whole row, int level, int index, int cell[2]) {
-  int across = 0, down = 0;
-  for (int digit = 1; digit < level; digit++, index >>= 2) {
-    across = 2 * across + ((index ^ (index >> 1)) & 1);
-    down = 2 * down + (index & 1);
-  }
-  quad->moved_across = (float)(2 * (across - cell[0])), quad->moved_down = (float)(2 * (down - cell[1]));
-  cell[0] = across, cell[1] = down;
-  const float step = 1.0f / (float)(1 << level);
+  const int before[2] = {cell[0], cell[1]};
+  lattice_cell(level, index, cell);
+  quad->moved_across = (float)(2 * (cell[0] - before[0])),
+  quad->moved_down = (float)(2 * (cell[1] - before[1]));
   FOR_EACH_PART (part) {
-    const float i = (float)(2 * across + (quad_corner(part) & 1)),
-                j = (float)(2 * down + (quad_corner(part) >> 1));
-    quad->column[part] = to_real(column) + step * (i + step * (j + 0.5f));
-    quad->row[part] = to_real(row) + step * (j + 1.0f - step * (i + 0.5f));
+    float offset[2];
+    lattice_offset(level, cell, quad_corner(part), offset);
+    quad->column[part] = to_real(column) + offset[0], quad->row[part] = to_real(row) + offset[1];
   }
 }

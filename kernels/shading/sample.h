@@ -1,21 +1,13 @@
 /* The light along a quad of rays: through the disk's layers, front to back, and on to the sky. */
 #pragma once
 
-#include "kernels/general/transport_kerr.h"
-#include "kernels/lanes/quad.h"
 #include "kernels/shading/disk.h"
+#include "kernels/shading/quad_rays.h"
 #include "kernels/shading/sky.h"
 
 /* Less than this share of the light behind gets through nothing. */
 #define OPAQUE 0.002f
 #define MAX_LAYERS 12
-
-/* What a kernel may fix at compile time, to drop the code and registers that it does not need. */
-typedef struct {
-  bool near, panorama;
-  int sky; /* GeoSkyKind */
-  int gas; /* GeoGasKind */
-} Variant;
 
 typedef struct {
   Triple disk, sky, stars;
@@ -30,25 +22,17 @@ typedef struct {
   mask known;
 } Trail;
 
-/* Where a quad lies and how it is spaced. */
-typedef struct {
-  const GeoViewpoint *view;
-  real column[QUAD_PARTS], row[QUAD_PARTS];
-  mask counted;                   /* false in lanes that only fill a vector or a warp */
-  float star_variance;            /* in steps between samples */
-  float instants;                 /* of its pixel */
-  float duration;                 /* the scene time that it stands for, M */
-  float moved_across, moved_down; /* since the previous instant, in steps between samples */
-} Quad;
-
-GEO_FN void measure_edge_distance(const Ray ray[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
+GEO_FN void measure_edge_distance(const GeoFrame *frame, const Ray ray[QUAD_PARTS],
+                                  Sample sample[QUAD_PARTS]) {
+  real offset[QUAD_PARTS];
+  mask telling[QUAD_PARTS];
+  FOR_EACH_PART (part)
+    offset[part] = ray_edge_offset(&ray[part], frame, &telling[part]);
   FOR_EACH_PART (part) {
-    const real barrier = ray[part].barrier.height;
-    const real across = quad_other(ray[part].barrier.height, part, QUAD_ACROSS) - barrier;
-    const real down = quad_other(ray[part].barrier.height, part, QUAD_DOWN) - barrier;
-    const real distance = magnitude(barrier) * inverse_root(across * across + down * down);
-    const mask approaches = (ray[part].barrier.lowest - ray[part].u) * ray[part].infall > 0.0f;
-    sample[part].edge_distance = pick(approaches & (magnitude(barrier) < 0.7f), distance, NEVER);
+    const real across = quad_other(offset[part], part, QUAD_ACROSS) - offset[part];
+    const real down = quad_other(offset[part], part, QUAD_DOWN) - offset[part];
+    const real distance = magnitude(offset[part]) * inverse_root(across * across + down * down);
+    sample[part].edge_distance = pick(telling[part], distance, NEVER);
   }
 }
 
@@ -79,8 +63,8 @@ GEO_FN void shade_layer(const GeoFrame *frame, Variant variant, const Quad *quad
     if (!any_lane(here[part]))
       continue;
 
-    const DiskSurface surface =
-        disk_surface(frame, &ray[part], &hit[part], &patch, quad->view->time - hit[part].delay, here[part]);
+    const DiskSurface surface = disk_surface(frame, ray_comes_from_above(&ray[part], frame), &hit[part],
+                                             &patch, quad_time(quad) - hit[part].delay, here[part]);
     const real opacity = lesser(surface.opacity * (1 + OPAQUE), 1.0f), before = transmitted[part];
     sample[part].disk = pick_triple(
         here[part], plus(sample[part].disk, scaled(surface.light, before * opacity)), sample[part].disk);
@@ -100,7 +84,7 @@ GEO_FN void shade_layer(const GeoFrame *frame, Variant variant, const Quad *quad
 GEO_FN void shade_gas(const GeoFrame *frame, Variant variant, const Quad *quad, const Ray ray[QUAD_PARTS],
                       real transmitted[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
   FOR_EACH_PART (part) {
-    const Passage passage = pass_through_gas(frame, variant.gas, variant.near, &ray[part], quad->view->time);
+    const Passage passage = pass_through_gas(frame, variant.gas, variant.near, &ray[part], quad_time(quad));
     sample[part].disk = transport_picture(&frame->gas, &passage.transport);
     transmitted[part] = passage.transport.transmitted;
     /* Gas has no edges of its own, and hides those behind it. */
@@ -109,16 +93,19 @@ GEO_FN void shade_gas(const GeoFrame *frame, Variant variant, const Quad *quad, 
   }
 }
 
-GEO_FN void shade_sky(const GeoFrame *frame, Variant variant, const Quad *quad, const Ray ray[QUAD_PARTS],
-                      const real transmitted[QUAD_PARTS], Trail *trail, Sample sample[QUAD_PARTS]) {
+/* `fate` chooses a wormhole's side. */
+GEO_FN void shade_sky(const GeoFrame *frame, Variant variant, int fate, const Quad *quad,
+                      const Ray ray[QUAD_PARTS], const real transmitted[QUAD_PARTS], Trail *trail,
+                      Sample sample[QUAD_PARTS]) {
+  const GeoSkyView *sky = fate == GEO_HIT_SKY ? &frame->sky : &frame->far_sky;
   Triple direction[QUAD_PARTS];
   FOR_EACH_PART (part) {
     /* A lane that ends elsewhere is far from every direction, which tells its neighbours. */
-    const Triple n = transformed(frame->sky.rotation, ray_sky_direction(&ray[part], frame, variant.near));
-    direction[part] = pick_triple(ray[part].fate == GEO_HIT_SKY, n, triple(4.0f, 0.0f, 0.0f));
+    const Triple n = transformed(sky->rotation, ray_sky_direction(&ray[part], frame, variant.near));
+    direction[part] = pick_triple(ray[part].fate == fate, n, triple(4.0f, 0.0f, 0.0f));
   }
   FOR_EACH_PART (part) {
-    const mask escaped = ray[part].fate == GEO_HIT_SKY, seen = escaped & (transmitted[part] > 0.0f);
+    const mask escaped = ray[part].fate == fate, seen = escaped & (transmitted[part] > 0.0f);
     const Triple n = direction[part];
     const Triple across = minus(quad_other_triple(direction[part], part, QUAD_ACROSS), n);
     const Triple down = minus(quad_other_triple(direction[part], part, QUAD_DOWN), n);
@@ -135,14 +122,19 @@ GEO_FN void shade_sky(const GeoFrame *frame, Variant variant, const Quad *quad, 
             (patch.trail.south + patch.trail.east) * recip(patch.footprint.south + patch.footprint.east);
         patch.widening = lesser(1.0f + 4.0f * motion, quad->instants);
       }
-      const SkyLight light =
-          sky_light(frame, variant.sky, &patch, quad->star_variance, ray_sky_redshift(&ray[part]), seen);
-      const real weight = transmitted[part] * frame->sky.brightness;
-      sample[part].sky = pick_triple(seen, scaled(light.diffuse, weight), sample[part].sky);
-      sample[part].stars = pick_triple(seen, scaled(light.stars, weight), sample[part].stars);
+      const SkyLight light = sky_light(frame, sky, variant.sky, &patch, quad->star_variance,
+                                       ray_sky_redshift(&ray[part], frame), seen);
+      const real share = transmitted[part] * sky->brightness;
+      const Triple weight = fate == GEO_HIT_SKY
+                                ? triple(share, share, share)
+                                : scaled(triple(sky->tint[0], sky->tint[1], sky->tint[2]), share);
+      sample[part].sky = pick_triple(seen, times(light.diffuse, weight), sample[part].sky);
+      sample[part].stars = pick_triple(seen, times(light.stars, weight), sample[part].stars);
     }
-    if (trail)
-      trail[part].direction = n, trail[part].known = escaped;
+    if (trail) {
+      trail[part].direction = pick_triple(escaped, n, trail[part].direction);
+      trail[part].known = escaped | (trail[part].known & is_sky(ray[part].fate));
+    }
   }
 }
 
@@ -159,14 +151,13 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, Variant variant, const Quad
   Ray ray[QUAD_PARTS];
   real transmitted[QUAD_PARTS];
   FOR_EACH_PART (part) {
-    ray_start(&ray[part], frame, variant.near,
-              photon_at(frame, quad->view, quad->column[part], quad->row[part], variant.panorama));
+    quad_ray_start(&ray[part], frame, variant, quad, part);
     sample[part].disk = sample[part].sky = sample[part].stars = triple(0.0f, 0.0f, 0.0f);
     sample[part].signature = spread_whole(0), sample[part].edge_distance = spread(NEVER);
     transmitted[part] = spread(1.0f);
   }
   if (guides)
-    measure_edge_distance(ray, sample);
+    measure_edge_distance(frame, ray, sample);
   if (variant.gas != GEO_GAS_NONE)
     shade_gas(frame, variant, quad, ray, transmitted, sample);
 
@@ -185,15 +176,20 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, Variant variant, const Quad
   }
 
   FOR_EACH_PART (part) {
-    const mask fallen = (ray[part].fate == GEO_HIT_HORIZON) & ray[part].photon.in_view;
-    const whole ending =
+    const mask fallen = quad_ray_is_dark(&ray[part]);
+    whole ending =
         pick_whole(ray[part].fate == GEO_HIT_SKY, 2 + (ray[part].order & 7), pick_whole(fallen, 1, 0));
-    count_ray(frame, &ray[part],
-              quad->counted & (quad->column[part] < (float)frame->width) &
-                  (quad->row[part] < (float)frame->height));
+    if (SKY_SIDES > 1)
+      ending = pick_whole(ray[part].fate == GEO_HIT_FAR_SKY, 10 + (ray[part].order & 3), ending);
+    quad_ray_count(&ray[part], frame, quad, part);
     sample[part].shadow = pick(fallen, transmitted[part], 0.0f);
     sample[part].signature = pick_whole(sample[part].signature == 0, ending, sample[part].signature);
   }
-  if (variant.sky != GEO_SKY_BLACK && quad_wants(any_part_has(ray, GEO_HIT_SKY)))
-    shade_sky(frame, variant, quad, ray, transmitted, trail, sample);
+  ROLLED
+  for (int side = 0; side < SKY_SIDES; side++) {
+    const int fate = side ? GEO_HIT_FAR_SKY : GEO_HIT_SKY;
+    variant.sky = side ? frame->far_sky.kind : variant.sky;
+    if (variant.sky != GEO_SKY_BLACK && quad_wants(any_part_has(ray, fate)))
+      shade_sky(frame, variant, fate, quad, ray, transmitted, trail, sample);
+  }
 }

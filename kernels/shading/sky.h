@@ -26,9 +26,8 @@ GEO_FN Triple grid_light(const SkyPatch *patch) {
                       parallel + meridian - parallel * meridian);
 }
 
-GEO_FN SkyLight sky_light(const GeoFrame *frame, int kind, const SkyPatch *patch, float star_variance,
-                          real shift, mask wanted) {
-  const GeoSkyView *sky = &frame->sky;
+GEO_FN SkyLight sky_light(const GeoFrame *frame, const GeoSkyView *sky, int kind, const SkyPatch *patch,
+                          float star_variance, real shift, mask wanted) {
   SkyLight light = {triple(0.0f, 0.0f, 0.0f), triple(0.0f, 0.0f, 0.0f)};
   if (kind == GEO_SKY_GRID) {
     light.diffuse = grid_light(patch);
@@ -36,7 +35,7 @@ GEO_FN SkyLight sky_light(const GeoFrame *frame, int kind, const SkyPatch *patch
   }
   const real log2_shift = log2_of(greater(shift, 1e-9f));
   if (sky->tiers > 0)
-    light.stars = star_light(frame, patch, star_variance, log2_shift, wanted, &light.diffuse);
+    light.stars = star_light(frame, sky, patch, star_variance, log2_shift, wanted, &light.diffuse);
   if (sky->mips > 0)
     light.diffuse = plus(light.diffuse, scaled(picture_light(sky, patch, wanted), sky->picture_brightness));
   light.diffuse = times(light.diffuse, shift_tint(frame, log2_shift));

@@ -28,8 +28,9 @@ typedef struct {
   whole first_star;
 } StarSearch;
 
-GEO_FN Triple stars_in_range(const GeoFrame *frame, const StarSearch *search, whole star, whole end) {
-  const float *data = (const float *)frame->sky.data;
+GEO_FN Triple stars_in_range(const GeoFrame *frame, const GeoSkyView *sky, const StarSearch *search,
+                             whole star, whole end) {
+  const float *data = (const float *)sky->data;
   Triple sum = triple(0.0f, 0.0f, 0.0f);
   ROLLED
   for (; any_lane(star < end); star += 1) {
@@ -54,9 +55,8 @@ GEO_FN Triple stars_in_range(const GeoFrame *frame, const StarSearch *search, wh
 }
 
 /* The stars of a band are stored in order of azimuth, so a box of cells is one or two runs in each band. */
-GEO_FN Triple stars_in_box(const GeoFrame *frame, const StarSearch *search, whole tier, real half_height,
-                           real half_width, mask wanted) {
-  const GeoSkyView *sky = &frame->sky;
+GEO_FN Triple stars_in_box(const GeoFrame *frame, const GeoSkyView *sky, const StarSearch *search, whole tier,
+                           real half_height, real half_width, mask wanted) {
   const SkyPatch *patch = search->patch;
   const whole bands = sky_word(sky, tier + WORD_OF(GeoStarTier, bands)), cells = 2 * bands;
   const whole first_cell = sky_word(sky, tier + WORD_OF(GeoStarTier, first_cell));
@@ -85,7 +85,7 @@ GEO_FN Triple stars_in_box(const GeoFrame *frame, const StarSearch *search, whol
     for (mask open = band <= last_band; any_lane(open); from = spread_whole(0), to -= cells, open &= to > 0) {
       const whole begin = sky_word(sky, pick_whole(open, row + from, 0));
       const whole finish = sky_word(sky, pick_whole(open, row + pick_whole(to > cells, cells, to), 0));
-      sum = plus(sum, stars_in_range(frame, search, begin, finish));
+      sum = plus(sum, stars_in_range(frame, sky, search, begin, finish));
     }
   }
   return sum;
@@ -97,9 +97,8 @@ GEO_FN whole tier_word(const GeoSkyView *sky, whole tier) {
 
 /* `variance` is that of a star's image, in steps between samples. The glow of merged stars is not yet
  * shifted. */
-GEO_FN Triple star_light(const GeoFrame *frame, const SkyPatch *patch, float variance, real log2_shift,
-                         mask wanted, Triple *glow) {
-  const GeoSkyView *sky = &frame->sky;
+GEO_FN Triple star_light(const GeoFrame *frame, const GeoSkyView *sky, const SkyPatch *patch, float variance,
+                         real log2_shift, mask wanted, Triple *glow) {
   Ellipse image = ellipse_sum(patch->footprint, spread(variance), patch->trail,
                               spread(TRAIL_DEVIATION * TRAIL_DEVIATION));
   const real size = image.south + image.east, shrink = lesser(WIDEST_STAR_VARIANCE * recip(size), 1.0f);
@@ -126,7 +125,7 @@ GEO_FN Triple star_light(const GeoFrame *frame, const SkyPatch *patch, float var
                              log2_shift,
                              1.0f - merged,
                              sky_word(sky, tier_word(sky, tier) + WORD_OF(GeoStarTier, first_star))};
-  const Triple sum = stars_in_box(frame, &search, tier_word(sky, tier), STAR_REACH * root(image.south),
+  const Triple sum = stars_in_box(frame, sky, &search, tier_word(sky, tier), STAR_REACH * root(image.south),
                                   STAR_REACH * root(image.east), wanted);
   return scaled(sum, STAR_NORM * inverse_area);
 }

@@ -150,18 +150,21 @@ def traced(camera=None, tracer=None, frames=1):
 
 
 def _maps(content, camera, tracer, width, height, frames, fields):
+    wide = content == "rays" and (tracer or {}).get("precision") == "double"
     map_caps = caps("application/x-geodesic-map", content=content, width=width, height=height, **fields)
     data = output_of(*traced(camera, tracer, frames), map_caps)
-    return np.frombuffer(data, np.float32).reshape(frames, -1, height, width).astype(np.float64)
+    return np.frombuffer(data, np.float64 if wide else np.float32).reshape(frames, -1, height, width).astype(np.float64)
 
 
 def ray_maps(camera=None, tracer=None, width=32, height=18, frames=1, **fields):
     """For each frame, a dict from the names in RAY_PLANES to arrays [row, column], top row first.
 
-    The plane projection has "intensity" too.
+    The plane projection has "intensity" too, and the general integrator "drift".
     """
     maps = _maps("rays", camera, tracer, width, height, frames, fields)
-    return [dict(zip((*RAY_PLANES, "intensity"), planes, strict=False)) for planes in maps]
+    flat = isinstance(camera, list) or (camera or {}).get("projection") == "plane"
+    names = (*RAY_PLANES, *(["intensity"] if flat else []), "drift")
+    return [dict(zip(names, planes, strict=False)) for planes in maps]
 
 
 def ray_map(camera=None, tracer=None, width=32, height=18, **fields):

@@ -1,0 +1,16 @@
+/* Shades the records of one place of a chunk, with the Kerr path's own stages. */
+#pragma once
+
+#define GEO_RECORDED
+#include "kernels/stages.h"
+
+GEO_FN void shade_centres(const GeoFrame *frame, whole number) {
+  const Place place = chunk_place(frame, number);
+  trace_quad(frame, general_variant(frame, frame->gas.kind), place.column, place.row, 4 * number);
+}
+
+GEO_FN void shade_listed(const GeoFrame *frame, whole number) {
+  const Place place = chunk_place(frame, number);
+  refine_pixel(frame, general_variant(frame, frame->gas.kind), frame->sampling.blurred, place.column,
+               place.row, frame->chunk.level, 1, 0, place.listed, 4 * number);
+}

@@ -1,0 +1,22 @@
+/* Where the 2^level by 2^level rays of a refined pixel go. */
+#pragma once
+
+#include "kernels/lanes/lanes.h"
+
+/* The column and row of quad number `index`. The order scatters the quads, since it is also their order in
+ * time. */
+GEO_FN void lattice_cell(int level, int index, int cell[2]) {
+  cell[0] = cell[1] = 0;
+  for (int digit = 1; digit < level; digit++, index >>= 2) {
+    cell[0] = 2 * cell[0] + ((index ^ (index >> 1)) & 1);
+    cell[1] = 2 * cell[1] + (index & 1);
+  }
+}
+
+/* From the pixel's top left corner. The lattice is turned so that no two rays share a row or a column. */
+GEO_FN void lattice_offset(int level, const int cell[2], int corner, float offset[2]) {
+  const float step = 1.0f / (float)(1 << level);
+  const float i = (float)(2 * cell[0] + (corner & 1)), j = (float)(2 * cell[1] + (corner >> 1));
+  offset[0] = step * (i + step * (j + 0.5f));
+  offset[1] = step * (j + 1.0f - step * (i + 0.5f));
+}
