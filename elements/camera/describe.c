@@ -36,7 +36,8 @@ static gboolean same_velocity(GeoLorentz one, GeoLorentz other) {
 /* Names the observer, and returns the camera's frame on that observer's axes. */
 static GeoLorentz name_observer(const GeoCamera *camera, GeoCameraSettings *settings) {
   const GeoCameraInstant *instant = &camera->instants[GEO_CAMERA_MIDDLE];
-  const GeoPlace place = {geo_camera_hole(settings), instant->position[0], instant->position[1]};
+  const GeoPlace place =
+      geo_place_in(geo_camera_geometry(camera), instant->position[0], instant->position[1]);
   GeoLorentz frame;
   memcpy(frame.velocity, instant->velocity, sizeof frame.velocity);
   memcpy(frame.orientation, instant->orientation, sizeof frame.orientation);
@@ -66,8 +67,12 @@ GstStructure *geo_camera_describe(const GeoCamera *camera) {
   GeoCameraSettings settings;
   geo_settings_init(&geo_camera_parameters, &settings);
   settings.metric = (gint)camera->metric;
-  settings.spin = camera->spin;
-  settings.charge = camera->charge;
+  const GeoGeometry geometry = geo_camera_geometry(camera);
+  settings.spin = geometry.hole.spin;
+  settings.charge = geometry.hole.charge;
+  for (int i = 0; i <= GEO_LENSING_WIDTH; i++)
+    if (i < GEO_THROAT_LENGTH || camera->metric == GEO_METRIC_WORMHOLE)
+      settings.metric_parameters[i] = geometry.parameters[i];
   settings.coordinates = (gint)camera->coordinates;
   settings.projection = (gint)camera->projection;
   settings.stereo = (gint)camera->stereo;

@@ -164,7 +164,7 @@ gboolean geo_navigator_handle(GeoNavigator *navigator, GstEvent *event) {
 
 /* The radius at which this observer, or these coordinates, cease to exist. */
 static double barrier(const GeoCameraSettings *settings, double inclination) {
-  const GeoPlace place = {geo_camera_hole(settings), 0, inclination * GEO_DEGREE};
+  const GeoPlace place = geo_place_in(geo_camera_settings_geometry(settings), 0, inclination * GEO_DEGREE);
   if (settings->observer == GEO_OBSERVER_STATIC)
     return geo_place_static_limit(place);
   if (settings->observer == GEO_OBSERVER_FREEFALL && settings->coordinates == GEO_COORDINATES_INGOING)
@@ -177,20 +177,28 @@ static double clamp_offset(double offset, double lowest, double highest) {
   return fmax(fmin(offset, fmax(highest, 0)), fmin(lowest, 0));
 }
 
-static void clamp_steering(GeoSteering *steering, const GeoCameraSettings *settings) {
-  double *offsets = steering->offsets;
+static double clamp_approach(const double *offsets, const GeoCameraSettings *settings) {
   const double inclination = settings->inclination, distance = settings->distance;
-  offsets[GEO_STEER_INCLINATION] =
-      clamp_offset(offsets[GEO_STEER_INCLINATION], -inclination, 180 - inclination);
-  offsets[GEO_STEER_PITCH] = clamp_offset(offsets[GEO_STEER_PITCH], -90, 90);
-
+  if (geo_metric_is_wormhole(settings->metric))
+    return clamp_offset(offsets[GEO_STEER_DISTANCE], asinh(-FARTHEST) - asinh(distance),
+                        asinh(FARTHEST) - asinh(distance));
   /* The barrier can widen as the inclination changes, and then pushes the camera out. */
   const double room = log(distance / barrier(settings, inclination));
   const double widening =
       log(barrier(settings, inclination + offsets[GEO_STEER_INCLINATION]) / barrier(settings, inclination));
   const double lowest = widening + fmin(log(CLEARANCE) - room, 0);
   const double highest = fmax(log(FARTHEST / fmax(distance, 0.1)), 0);
-  offsets[GEO_STEER_DISTANCE] = fmax(fmin(offsets[GEO_STEER_DISTANCE], highest), lowest);
+  return fmax(fmin(offsets[GEO_STEER_DISTANCE], highest), lowest);
+}
+
+static void clamp_steering(GeoSteering *steering, const GeoCameraSettings *settings) {
+  double *offsets = steering->offsets;
+  const double inclination = settings->inclination;
+  offsets[GEO_STEER_INCLINATION] =
+      clamp_offset(offsets[GEO_STEER_INCLINATION], -inclination, 180 - inclination);
+  offsets[GEO_STEER_PITCH] = clamp_offset(offsets[GEO_STEER_PITCH], -90, 90);
+
+  offsets[GEO_STEER_DISTANCE] = clamp_approach(offsets, settings);
 
   const double fov = geo_camera_fov(settings);
   const double widest = settings->projection == GEO_PROJECTION_PERSPECTIVE ? 150 : 360;
@@ -208,7 +216,11 @@ void geo_steering_apply(const GeoSteering *steering, GeoCameraSettings *settings
   const double *offsets = clamped.offsets;
   settings->azimuth = remainder(settings->azimuth + offsets[GEO_STEER_AZIMUTH], 360);
   settings->inclination = CLAMP(settings->inclination + offsets[GEO_STEER_INCLINATION], 0, 180);
-  settings->distance *= exp(offsets[GEO_STEER_DISTANCE]);
+  /* A visitor's steps shrink towards a hole, but carry on through a wormhole. */
+  if (geo_metric_is_wormhole(settings->metric))
+    settings->distance = sinh(asinh(settings->distance) + offsets[GEO_STEER_DISTANCE]);
+  else
+    settings->distance *= exp(offsets[GEO_STEER_DISTANCE]);
   settings->yaw = remainder(settings->yaw + offsets[GEO_STEER_YAW], 360);
   settings->pitch = remainder(settings->pitch + offsets[GEO_STEER_PITCH], 360);
   settings->fov = fmin(geo_camera_fov(settings) * exp(offsets[GEO_STEER_FOV]), 360);

@@ -1,28 +1,61 @@
 #include "elements/camera/observers.h"
 
 #include <math.h>
+#include <string.h>
+
+/* Beyond every ergosphere that the ranges of the deviations allow. */
+#define CALM_RADIUS 100.0
+
+GeoPlace geo_place_in(GeoGeometry geometry, double r, double theta) {
+  GeoPlace place = {geometry.hole, r, theta, geometry.metric};
+  memcpy(place.parameters, geometry.parameters, sizeof place.parameters);
+  return place;
+}
+
+static GeoGeometry geometry_of(GeoPlace place) {
+  GeoGeometry geometry = {place.metric, place.hole};
+  memcpy(geometry.parameters, place.parameters, sizeof geometry.parameters);
+  return geometry;
+}
+
+static GeoMetricTerms terms_at(GeoPlace place) {
+  const GeoGeometry geometry = geometry_of(place);
+  return geo_geometry_terms(&geometry, place.r, place.theta);
+}
+
+double geo_place_horizon(GeoPlace place) {
+  const GeoGeometry geometry = geometry_of(place);
+  return geo_geometry_horizon(&geometry);
+}
 
 bool geo_place_is_outside(GeoPlace place) {
-  return place.r > geo_hole_outer_horizon(place.hole);
+  return place.r > geo_place_horizon(place);
 }
 
 double geo_place_static_limit(GeoPlace place) {
-  return geo_hole_outer_horizon((GeoHole){place.hole.spin * cos(place.theta), place.hole.charge});
+  if (place.metric == GEO_METRIC_KERR)
+    return geo_hole_outer_horizon((GeoHole){place.hole.spin * cos(place.theta), place.hole.charge});
+  double inside = geo_place_horizon(place), outside = CALM_RADIUS;
+  for (int i = 0; i < 50 && isfinite(inside); i++) {
+    place.r = (inside + outside) / 2;
+    *(isfinite(geo_place_static_observer(place).velocity[0]) ? &outside : &inside) = place.r;
+  }
+  return inside;
 }
 
 GeoLorentz geo_place_free_faller(GeoPlace place) {
-  const GeoMetricTerms metric = geo_hole_metric(place.hole, place.r, place.theta);
+  const GeoMetricTerms metric = terms_at(place);
   return geo_lorentz_boost(metric.infall / sqrt(metric.lapse_squared), 0, 0);
 }
 
 GeoLorentz geo_place_static_observer(GeoPlace place) {
-  const GeoMetricTerms metric = geo_hole_metric(place.hole, place.r, place.theta);
+  const GeoMetricTerms metric = terms_at(place);
   const double drift = metric.dragging * metric.girth * sin(place.theta);
   return geo_lorentz_boost(0, -drift / sqrt(metric.lapse_squared - drift * drift), 0);
 }
 
 void geo_place_measure(GeoPlace place, GeoCoordinates coordinates, const double vector[4], double local[4]) {
-  const GeoMetricTerms metric = geo_hole_metric(place.hole, place.r, place.theta);
+  const GeoMetricTerms metric = terms_at(place);
   const double dt = vector[0], dr = vector[1];
   double swing = vector[3] - metric.dragging * dt;
   if (coordinates == GEO_COORDINATES_INGOING) {

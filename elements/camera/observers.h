@@ -1,14 +1,19 @@
-/* The standard observers of Kerr-Newman, and how coordinates look to them. */
+/* The standard observers, and how coordinates look to them. */
 #pragma once
 
 #include "elements/camera/lorentz.h"
-#include "kernels/geodesic-camera.h"
-#include "kernels/physics/kerr_newman.h"
+#include "kernels/general/geometry.h"
 
 typedef struct {
   GeoHole hole;
   double r, theta;
+  int metric;           /* GeoMetric; left out, it is Kerr-Newman */
+  double parameters[8]; /* as GeoGeometry's */
 } GeoPlace;
+
+GeoPlace geo_place_in(GeoGeometry geometry, double r, double theta);
+/* -INFINITY in a wormhole, as is the static limit. */
+double geo_place_horizon(GeoPlace place);
 
 bool geo_place_is_outside(GeoPlace place);
 /* The outer edge of the ergosphere at this place's theta. */
@@ -19,7 +24,7 @@ GeoLorentz geo_place_free_faller(GeoPlace place);
 GeoLorentz geo_place_static_observer(GeoPlace place);
 
 /* From a vector's (t, r, theta, phi) components to (time, forward, right, up): the ZAMO's for Boyer-Lindquist
- * coordinates, and the free-faller's for ingoing ones. */
+ * coordinates, and the free-faller's for Kerr-Newman's ingoing ones. */
 void geo_place_measure(GeoPlace place, GeoCoordinates coordinates, const double vector[4], double local[4]);
 
 /* The axes of a camera that may cross the horizon, given and returned on the free-faller's. Boosting the

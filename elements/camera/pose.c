@@ -13,6 +13,10 @@ GeoPlace geo_pose_place(const GeoPose *pose, GeoHole hole) {
   return (GeoPlace){hole, pose->r, pose->theta};
 }
 
+static GeoPlace place_in_settings(const GeoPose *pose, const GeoCameraSettings *settings) {
+  return geo_place_in(geo_camera_settings_geometry(settings), pose->r, pose->theta);
+}
+
 void geo_pose_set_coordinates(GeoPose *pose, GeoHole hole, GeoCoordinates coordinates) {
   if (pose->coordinates == coordinates)
     return;
@@ -32,7 +36,7 @@ void geo_pose_set_reference(GeoPose *pose, GeoHole hole, GeoReference reference)
 }
 
 gboolean geo_pose_set_observer(GeoPose *pose, const GeoCameraSettings *settings, GError **error) {
-  const GeoPlace place = geo_pose_place(pose, geo_camera_hole(settings));
+  const GeoPlace place = place_in_settings(pose, settings);
   const gboolean falls = settings->observer == GEO_OBSERVER_FREEFALL;
   const gboolean rests = settings->observer == GEO_OBSERVER_STATIC;
   if (!falls && !geo_place_is_outside(place))
@@ -41,8 +45,11 @@ gboolean geo_pose_set_observer(GeoPose *pose, const GeoCameraSettings *settings,
                     "use observer=freefall",
                     GEO_NUMBER_TEXT(place.r), GEO_NUMBER_TEXT(geo_hole_outer_horizon(place.hole)),
                     rests ? "static" : "zamo");
-  pose->reference = falls ? GEO_REFERENCE_FREEFALL : GEO_REFERENCE_ZAMO;
-  pose->frame = rests ? geo_place_static_observer(place) : geo_lorentz_boost(0, 0, 0);
+  /* Only Kerr-Newman's cameras may cross the horizon, and so need the free-faller as their reference. */
+  pose->reference = falls && place.metric == GEO_METRIC_KERR ? GEO_REFERENCE_FREEFALL : GEO_REFERENCE_ZAMO;
+  pose->frame = rests                                            ? geo_place_static_observer(place)
+                : falls && pose->reference == GEO_REFERENCE_ZAMO ? geo_place_free_faller(place)
+                                                                 : geo_lorentz_boost(0, 0, 0);
   if (rests && !(place.r > geo_place_static_limit(place) && isfinite(pose->frame.velocity[0])))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "observer=static cannot exist in the ergosphere: at inclination=%s, distance=%s must be "
@@ -54,7 +61,7 @@ gboolean geo_pose_set_observer(GeoPose *pose, const GeoCameraSettings *settings,
 
 static gboolean follow_path(GeoPose *pose, const GeoCameraSettings *settings, double seconds,
                             const GeoPath *path, GError **error) {
-  const GeoPlace place = geo_pose_place(pose, geo_camera_hole(settings));
+  const GeoPlace place = place_in_settings(pose, settings);
   const gboolean moves = path->distance_rate != 0 || path->inclination_rate != 0 || path->azimuth_rate != 0;
   const double rates[4] = {moves ? settings->time_scale : 1, path->distance_rate,
                            path->inclination_rate * GEO_DEGREE, path->azimuth_rate * GEO_DEGREE};
@@ -91,6 +98,18 @@ void geo_pose_aim(GeoPose *pose, const GeoCameraSettings *settings, const double
   pose->field = geo_camera_fov(settings) * GEO_DEGREE;
 }
 
+static gboolean check_distance(GeoPlace place, const GeoCameraSettings *settings, GError **error) {
+  if (place.metric != GEO_METRIC_KERR)
+    return geo_place_is_outside(place) ||
+           GEO_FAIL(error, GEO_ERROR_SETTINGS, "distance=%s must be outside the horizon at %s M in metric=%s",
+                    GEO_NUMBER_TEXT(place.r), GEO_NUMBER_TEXT(geo_place_horizon(place)),
+                    geo_camera_metric_name(settings));
+  const double inner = geo_hole_inner_horizon(place.hole);
+  return place.r > inner || GEO_FAIL(error, GEO_ERROR_SETTINGS, "distance=%s must be outside the %s at %s M",
+                                     GEO_NUMBER_TEXT(place.r), inner > 0 ? "inner horizon" : "singularity",
+                                     GEO_NUMBER_TEXT(inner));
+}
+
 gboolean geo_pose_from_settings(const GeoCameraSettings *settings, double seconds, const GeoPath *path,
                                 GeoPose *pose, GError **error) {
   static const GeoPath at_rest;
@@ -108,12 +127,9 @@ gboolean geo_pose_from_settings(const GeoCameraSettings *settings, double second
     return TRUE;
   }
 
-  const GeoPlace place = geo_pose_place(pose, geo_camera_hole(settings));
-  const double inner = geo_hole_inner_horizon(place.hole);
-  if (place.r <= inner)
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "distance=%s must be outside the %s at %s M",
-                    GEO_NUMBER_TEXT(place.r), inner > 0 ? "inner horizon" : "singularity",
-                    GEO_NUMBER_TEXT(inner));
+  const GeoPlace place = place_in_settings(pose, settings);
+  if (!check_distance(place, settings, error))
+    return FALSE;
   pose->coordinates = geo_place_is_outside(place) ? settings->coordinates : GEO_COORDINATES_INGOING;
   if (settings->observer == GEO_OBSERVER_PATH ? !follow_path(pose, settings, seconds, path, error)
                                               : !geo_pose_set_observer(pose, settings, error))
@@ -141,14 +157,16 @@ static GeoCameraInstant make_instant(const GeoPose *pose, const GeoPose *middle)
 
 void geo_camera_assemble(const GeoCameraSettings *middle, const GeoPose poses[GEO_CAMERA_INSTANTS],
                          GeoCamera *camera) {
+  const GeoGeometry geometry = geo_camera_settings_geometry(middle);
   *camera = (GeoCamera){.magic = GEO_CAMERA_MAGIC,
                         .version = GEO_CAMERA_VERSION,
                         .metric = middle->metric,
                         .projection = middle->projection,
                         .stereo = middle->stereo,
-                        .spin = middle->spin,
-                        .charge = middle->charge,
+                        .spin = geometry.hole.spin,
+                        .charge = geometry.hole.charge,
                         .eye_separation = middle->eye_separation};
+  memcpy(camera->metric_parameters, geometry.parameters, sizeof camera->metric_parameters);
   for (int i = 0; i < GEO_CAMERA_INSTANTS; i++) {
     if (poses[i].coordinates == GEO_COORDINATES_INGOING)
       camera->coordinates = GEO_COORDINATES_INGOING;

@@ -2,9 +2,14 @@
 
 #include "kernels/error.h"
 
+#include <string.h>
+
 // clang-format off
 static GEO_DEFINE_CHOICES(metric_type, "GstGeodesicMetric",
-  {GEO_METRIC_KERR, "Kerr-Newman: a black hole with spin and charge", "kerr"})
+  {GEO_METRIC_KERR, "Kerr-Newman: a black hole with spin and charge", "kerr"},
+  {GEO_METRIC_JOHANNSEN, "Johannsen's deviations from Kerr", "johannsen"},
+  {GEO_METRIC_ELLIS, "The Ellis wormhole; lengths are in throat radii", "ellis"},
+  {GEO_METRIC_WORMHOLE, "A wormhole with a throat-length and a lensing-width; lengths are in throat radii", "wormhole"})
 static GEO_DEFINE_CHOICES(coordinates_type, "GstGeodesicCoordinates",
   {GEO_COORDINATES_BOYER_LINDQUIST, "Boyer-Lindquist, which end at the horizon", "boyer-lindquist"},
   {GEO_COORDINATES_INGOING, "Ingoing Kerr, which cross the horizon", "ingoing"})
@@ -33,9 +38,21 @@ static const GeoParameter rows[] = {
    AT(NUMBER, spin), 0.6, "M", -1, 1},
   {"charge", "CHARGE", "Electric charge q of the hole",
    AT(NUMBER, charge), 0, "M", -1, 1},
+  {"alpha13", "ALPHA13", "Deviation of metric=johannsen in A1, which sets the size of the shadow",
+   AT(NUMBER, metric_parameters[GEO_ALPHA13]), 0, "M^3", -100, 100},
+  {"alpha22", "ALPHA22", "Deviation of metric=johannsen in A2, which sets frame dragging",
+   AT(NUMBER, metric_parameters[GEO_ALPHA22]), 0, "M^2", -100, 100},
+  {"alpha52", "ALPHA52", "Deviation of metric=johannsen in A5, which sets radial lengths",
+   AT(NUMBER, metric_parameters[GEO_ALPHA52]), 0, "M^2", -100, 100},
+  {"epsilon3", "EPSILON3", "Deviation of metric=johannsen in Sigma, which moves orbits but not rays",
+   AT(NUMBER, metric_parameters[GEO_EPSILON3]), 0, "M^3", -100, 100},
+  {"throat-length", "THROATLN", "Length 2a of the cylinder between the mouths of metric=wormhole",
+   AT(NUMBER, metric_parameters[GEO_THROAT_LENGTH]), 0.5, "throat radii", 0, 1000},
+  {"lensing-width", "LENSWID", "Width W over which each mouth of metric=wormhole flares out",
+   AT(NUMBER, metric_parameters[GEO_LENSING_WIDTH]), 0.25, "throat radii", 0.001, 100},
 
-  {"distance", "DISTANCE", "The camera's Boyer-Lindquist radius, outside the inner horizon",
-   AT(NUMBER, distance), 40, "M", 0, GEO_CAMERA_MAX_DISTANCE},
+  {"distance", "DISTANCE", "The camera's Boyer-Lindquist radius, outside the inner horizon; in a wormhole its signed length l",
+   AT(NUMBER, distance), 40, "M", -GEO_CAMERA_MAX_DISTANCE, GEO_CAMERA_MAX_DISTANCE},
   {"inclination", "INCLIN", "The camera's angle from the spin axis; 90 is in the plane of the disk",
    AT(NUMBER, inclination), 83, "degrees", 0, 180},
   {"azimuth", "AZIMUTH", "The camera's angle around the spin axis",
@@ -85,6 +102,37 @@ GeoHole geo_camera_hole(const GeoCameraSettings *settings) {
   return (GeoHole){settings->spin, settings->charge};
 }
 
+GeoGeometry geo_camera_settings_geometry(const GeoCameraSettings *settings) {
+  GeoCamera camera = {.metric = settings->metric, .spin = settings->spin, .charge = settings->charge};
+  memcpy(camera.metric_parameters, settings->metric_parameters, sizeof settings->metric_parameters);
+  return geo_camera_geometry(&camera);
+}
+
+const char *geo_camera_metric_name(const GeoCameraSettings *settings) {
+  g_autoptr(GEnumClass) metrics = g_type_class_ref(metric_type());
+  return g_enum_get_value(metrics, settings->metric)->value_nick;
+}
+
+/* A number that the metric lacks is ignored at 0 and at its default, and refused otherwise. */
+static gboolean check_metric(const GeoCameraSettings *settings, GError **error) {
+  const GeoGeometry geometry = geo_camera_settings_geometry(settings);
+  GeoCameraSettings kept = *settings;
+  kept.spin = geometry.hole.spin;
+  kept.charge = settings->metric == GEO_METRIC_KERR ? settings->charge : 0;
+  memcpy(kept.metric_parameters, geometry.parameters, sizeof kept.metric_parameters);
+  for (const GeoParameter *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
+    const double given = geo_parameter_get_number(row, settings);
+    if (given != geo_parameter_get_number(row, &kept) && given != row->initial)
+      return GEO_FAIL(error, GEO_ERROR_SETTINGS, "%s=%s has no meaning in metric=%s", row->name,
+                      GEO_NUMBER_TEXT(given), geo_camera_metric_name(settings));
+  }
+  if (settings->metric != GEO_METRIC_KERR && settings->coordinates == GEO_COORDINATES_INGOING)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "coordinates=ingoing exist only in metric=kerr, not in metric=%s",
+                    geo_camera_metric_name(settings));
+  return geo_geometry_check(&geometry, error);
+}
+
 double geo_camera_fov(const GeoCameraSettings *settings) {
   if (settings->projection == GEO_PROJECTION_EQUIRECTANGULAR)
     return 360;
@@ -96,10 +144,12 @@ double geo_camera_fov(const GeoCameraSettings *settings) {
 gboolean geo_camera_settings_check(const GeoCameraSettings *settings, GError **error) {
   if (!geo_settings_check(&geo_camera_parameters, settings, error))
     return FALSE;
-  if (!geo_hole_has_horizon(geo_camera_hole(settings)))
+  if (settings->metric == GEO_METRIC_KERR && !geo_hole_has_horizon(geo_camera_hole(settings)))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "spin=%s and charge=%s leave no horizon: spin^2 + charge^2 must be at most 1",
                     GEO_NUMBER_TEXT(settings->spin), GEO_NUMBER_TEXT(settings->charge));
+  if (!check_metric(settings, error))
+    return FALSE;
   if (settings->projection == GEO_PROJECTION_PERSPECTIVE && settings->fov >= 180)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "fov=%s is too wide for projection=perspective: keep it under 180, or use fisheye",
@@ -118,6 +168,7 @@ void geo_camera_settings_share(GeoCameraSettings *instant, const GeoCameraSettin
   instant->metric = middle->metric;
   instant->spin = middle->spin;
   instant->charge = middle->charge;
+  memcpy(instant->metric_parameters, middle->metric_parameters, sizeof middle->metric_parameters);
   instant->coordinates = middle->coordinates;
   instant->observer = middle->observer;
   instant->projection = middle->projection;

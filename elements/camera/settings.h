@@ -3,8 +3,7 @@
 
 #include "elements/common/parameters.h"
 #include "kernels/error.h"
-#include "kernels/geodesic-camera.h"
-#include "kernels/physics/kerr_newman.h"
+#include "kernels/general/geometry.h"
 
 #include <math.h>
 
@@ -24,6 +23,7 @@ typedef enum {
 typedef struct {
   gint metric; /* GeoMetric */
   double spin, charge;
+  double metric_parameters[GEO_LENSING_WIDTH + 1];
   double distance, inclination, azimuth;
   gint coordinates;   /* GeoCoordinates */
   gint observer;      /* GeoObserver */
@@ -39,6 +39,9 @@ typedef struct {
 extern const GeoParameterTable geo_camera_parameters;
 
 GeoHole geo_camera_hole(const GeoCameraSettings *settings);
+/* With only the numbers that the metric has. */
+GeoGeometry geo_camera_settings_geometry(const GeoCameraSettings *settings);
+const char *geo_camera_metric_name(const GeoCameraSettings *settings);
 /* In degrees, with fov=0 resolved. */
 double geo_camera_fov(const GeoCameraSettings *settings);
 /* Checks each range, and what does not depend on where the camera is. */

@@ -59,6 +59,11 @@ gboolean geo_shot_check(const GeoShot *shot, GError **error) {
   if (!geo_settings_check(&geo_programme_parameters, shot, error) ||
       !geo_camera_settings_check(&shot->source.camera, error))
     return FALSE;
+  if (geo_shot_is_flight(shot) && shot->source.camera.metric != GEO_METRIC_KERR)
+    return GEO_FAIL(
+        error, GEO_ERROR_SETTINGS,
+        "metric=%s takes only motion=none or turntable; give geodesiccamparse keyframes for a flight",
+        geo_camera_metric_name(&shot->source.camera));
   if (geo_shot_is_flight(shot) && shot->source.camera.projection == GEO_PROJECTION_PLANE)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "projection=plane is at infinity, so it takes only motion=none or turntable");
