@@ -17,6 +17,7 @@
 /* Rays that linger beside a horizon wind up so fast that float32 cannot hold their azimuth to 1e-4. */
 #define SMALLEST_SINGLE_HALF_GAP 0.03
 #define SMALLEST_SINGLE_HEIGHT 0.25
+#define SMALLEST_SINGLE_LATITUDE 0.03
 
 static gboolean plan_lens(const GeoCamera *camera, const GeoTarget *target, GeoFrame *frame, GError **error) {
   const int across = camera->stereo == GEO_STEREO_SIDE_BY_SIDE ? 2 : 1,
@@ -47,6 +48,14 @@ static gboolean map_needs_doubles(const GeoScene *scene, const GeoWideSpacetime 
          (scene->look->disk == GEO_DISK_THIN && disk->inner - spacetime->outer < SMALLEST_SINGLE_HEIGHT / 2);
 }
 
+/* The general integrator finds a delay as the difference of two distances, which cancel beside the disk. */
+static gboolean delays_need_doubles(const GeoScene *scene, const GeoDiskShape *disk) {
+  const double *position = scene->camera->instants[GEO_CAMERA_MIDDLE].position;
+  return scene->look->disk == GEO_DISK_THIN && scene->camera->projection != GEO_PROJECTION_PLANE &&
+         position[0] < disk->outer * (1 + SMALLEST_SINGLE_LATITUDE) &&
+         fabs(cos(position[1])) < SMALLEST_SINGLE_LATITUDE;
+}
+
 gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *view, GeoFrame *frame,
                        GError **error) {
   const GeoCamera *camera = scene->camera;
@@ -63,9 +72,10 @@ gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *
 
   GeoWideOptics *optics = &frame->wide_optics;
   frame->general = geo_scene_is_general(camera, look, target->pixels.layout);
-  frame->wide =
-      look->precision == GEO_PRECISION_DOUBLE || (is_map && !geo_metric_is_wormhole(geometry.metric) &&
-                                                  map_needs_doubles(scene, &optics->spacetime, &view->disk));
+  frame->wide = look->precision == GEO_PRECISION_DOUBLE ||
+                (is_map && frame->general && delays_need_doubles(scene, &view->disk)) ||
+                (is_map && !geo_metric_is_wormhole(geometry.metric) &&
+                 map_needs_doubles(scene, &optics->spacetime, &view->disk));
   optics->inner_u = has_disk ? geo_geometry_disk_u(&geometry, view->disk.inner) : 0;
   optics->outer_u = has_disk ? geo_geometry_disk_u(&geometry, view->disk.outer) : 1;
   /* A near camera's rays start among the photon orbits, which magnify errors. */

@@ -22,7 +22,7 @@ DEFORMED = {"metric": "johannsen", "spin": 0.8, "alpha13": 1.5, "alpha22": -0.7,
 WORMHOLE = {"metric": "wormhole", "throat-length": 2, "lensing-width": 0.5}
 JOHANNSEN_CASES = {
     "far": DEFORMED | SMALL | {"distance": 14, "inclination": 70, "fov": 80, "disk-outer": 8},
-    "near": DEFORMED | SMALL | {"spin": -0.5, "distance": 4, "inclination": 20, "fov": 165, "disk-outer": 30},
+    "near": DEFORMED | SMALL | {"spin": -0.5, "distance": 4, "inclination": 55, "fov": 165, "disk-outer": 30},
 }
 WORMHOLE_CASES = {
     "ellis": {"metric": "ellis", "distance": 3, "fov": 70},
