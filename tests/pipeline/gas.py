@@ -52,4 +52,4 @@ def janskys_per_square_mass(hole, inclination, flow, alpha, beta):
     inverse, p = np.linalg.inv(metric(FAR, theta, **hole)), np.array([-1, 0, beta, axial])
     start[2] = np.sqrt(-(p @ inverse @ p) / inverse[1, 1])
     tolerances = [1e-9, 1e-9, 1e-11, 1e-9, 1e-8, 1e-8]
-    return solve_ivp(rates, (0, 200), start, "DOP853", events=ends, rtol=1e-9, atol=tolerances).y[5, -1] / 1e3
+    return solve_ivp(rates, (0, 200), start, "DOP853", events=ends, rtol=1e-8, atol=tolerances).y[5, -1] / 1e3

@@ -93,6 +93,26 @@ def test_fits_holds_the_ray_map_bottom_row_first(backend, tmp_path):
     assert_verified(data, tmp_path)
 
 
+def test_fits_holds_doubles_and_the_general_integrators_drift(backend, tmp_path):
+    camera = {"projection": "plane", "plane-width": 20}
+    tracer = {"precision": "double", "integrator": "hamiltonian", "backend": backend}
+    data = encoded("geodesicfitsenc", camera, tracer)
+    file, planes = open_fits(data), launch.ray_map(camera, tracer, 37, 21)
+    assert [unit.name for unit in file[-2:]] == ["INTENSITY", "DRIFT"]
+    assert {unit.header["BITPIX"] for unit in file} == {-64}
+    for name, plane in planes.items():
+        assert np.array_equal(file[name].data[::-1], plane, equal_nan=True)
+    assert file[0].header["FLUX"] == pytest.approx(planes["intensity"].sum(), rel=1e-12, abs=0)
+    assert_verified(data, tmp_path)
+
+
+def test_fits_counts_unresolved_rays(backend):
+    # Rays that start along a throat's wall wind round it for longer than any precision can follow.
+    camera = {"metric": "wormhole", "throat-length": 1000, "distance": 0, "yaw": 90, "fov": 0.5}
+    file = open_fits(encoded("geodesicfitsenc", camera, {"disk": "none", "backend": backend}))
+    assert file[0].header["UNRESOLV"] == (file["HIT"].data == launch.UNRESOLVED).sum() > 0
+
+
 def test_fits_header_names_each_property_and_its_unit():
     header = open_fits(encoded("geodesicfitsenc"))[0].header
     stated = [

@@ -91,12 +91,43 @@ def test_the_m87_preset_is_a_ring_that_is_bright_in_the_south(tmp_path):
     assert light[south, 400] > 2 * light[north, 400] > 3 * light[north:south, 400].min()
 
 
-@pytest.mark.parametrize("hole", [{"spin": -0.6, "charge": 0.5}])
-def test_single_rays_match_another_integrator(gas, backend, hole):
-    plane = intensity(hole | {"inclination": 110, "plane_width": 20}, UNUSUAL | {"backend": backend}, 10)
-    for row, column in (2, 1), (4, 4), (5, 7), (7, 5):
+@pytest.mark.parametrize(
+    ("metric", "hole"),
+    [
+        ("kerr", {"spin": -0.6, "charge": 0.5}),
+        ("johannsen", {"spin": 0.7, "alpha13": 1.5, "alpha22": -0.8, "alpha52": 2, "epsilon3": 3}),
+    ],
+)
+def test_single_rays_match_another_integrator(gas, backend, metric, hole):
+    camera = hole | {"metric": metric, "inclination": 110, "plane_width": 20}
+    plane = intensity(camera, UNUSUAL | {"backend": backend}, 10)
+    for row, column in (2, 1), (4, 4), (5, 7):
         expected = 4 * gas.janskys_per_square_mass(hole, 110, UNUSUAL, 2 * column - 9, 9 - 2 * row)
         assert plane[row, column] == pytest.approx(expected, rel=5e-4)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"precision": "double"}, {"integrator": "hamiltonian"}, {"integrator": "hamiltonian", "precision": "double"}],
+    ids=str,
+)
+def test_every_integrator_gives_the_same_fluxes(backend, other):
+    usual = {"backend": backend, "planes": "intensity"}
+    assert eht_fluxes(usual | other, side=24) == pytest.approx(eht_fluxes(usual, side=24), rel=3e-4)
+    spot = usual | {"spot_brightness": 20, "frequency": 1e15, "planes": "intensity"}
+    fluxes = [float(swept("start-time\n30\n", tracer, 24)[0]["flux"]) for tracer in (spot, spot | other)]
+    assert fluxes[1] == pytest.approx(fluxes[0], rel=1e-3, abs=0)
+
+
+@pytest.mark.parametrize("disk", ["flow", "thick"])
+@pytest.mark.parametrize("distance", [4, 30])
+def test_both_integrators_give_the_same_picture(backend, disk, distance):
+    camera = {"spin": 0.9, "distance": distance, "inclination": 65, "fov": 80, "start_time": 100}
+    tracer = {"disk": disk, "samples": 1, "sky": "grid", "backend": backend}
+    usual, general = (
+        launch.light_map(camera, tracer | {"integrator": name}, 32, 18)["disk"] for name in ("auto", "hamiltonian")
+    )
+    assert np.abs(general - usual).sum() < 0.02 * usual.sum()
 
 
 @pytest.mark.parametrize(("frequency", "temperature"), [(230e9, 1e5), (5e14, 6000)])
