@@ -9,12 +9,18 @@
 #define SEARCH_RATIO 0.97
 #define SEARCH_CLEARANCE 1e-4
 
+static const int owners[] = {
+    [GEO_ALPHA13] = GEO_METRIC_JOHANNSEN,      [GEO_ALPHA22] = GEO_METRIC_JOHANNSEN,
+    [GEO_ALPHA52] = GEO_METRIC_JOHANNSEN,      [GEO_EPSILON3] = GEO_METRIC_JOHANNSEN,
+    [GEO_THROAT_LENGTH] = GEO_METRIC_WORMHOLE, [GEO_LENSING_WIDTH] = GEO_METRIC_WORMHOLE,
+};
+
 GeoGeometry geo_camera_geometry(const GeoCamera *camera) {
   GeoGeometry geometry = {(int)camera->metric};
   if (!geo_metric_is_wormhole(geometry.metric))
     geometry.hole = (GeoHole){camera->spin, camera->charge};
-  for (int i = 0; i <= GEO_LENSING_WIDTH; i++)
-    if (geometry.metric == (i < GEO_THROAT_LENGTH ? GEO_METRIC_JOHANNSEN : GEO_METRIC_WORMHOLE))
+  for (guint i = 0; i < G_N_ELEMENTS(owners); i++)
+    if (geometry.metric == owners[i])
       geometry.parameters[i] = camera->metric_parameters[i];
   return geometry;
 }

@@ -71,9 +71,9 @@ static gboolean check_wormhole(const GeoGeometry *geometry, GError **error) {
 
 gboolean geo_geometry_check(const GeoGeometry *geometry, GError **error) {
   if (geo_metric_is_wormhole(geometry->metric))
-    return geometry->metric == GEO_METRIC_ELLIS || check_wormhole(geometry, error);
+    return geometry->metric != GEO_METRIC_WORMHOLE || check_wormhole(geometry, error);
   if (!geo_hole_has_horizon(geometry->hole))
     return REFUSE(error, "spin=%s and charge=%s leave no horizon: their squares add up to more than 1",
                   GEO_NUMBER_TEXT(geometry->hole.spin), GEO_NUMBER_TEXT(geometry->hole.charge));
-  return geometry->metric == GEO_METRIC_KERR || check_johannsen(geometry, error);
+  return geometry->metric != GEO_METRIC_JOHANNSEN || check_johannsen(geometry, error);
 }

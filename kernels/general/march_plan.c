@@ -23,16 +23,29 @@ static double wall_u(const GeoGeometry *geometry, const GeoFrame *frame) {
   return fmin(closest, fmax(1 / turning, fmax(frame->wide_optics.inner_u, frame->gas.inner_u)));
 }
 
+static double usual_tolerance(const GeoCamera *camera, const GeoGeometry *geometry, gboolean wide) {
+  const double usual = wide ? DOUBLE_TOLERANCE : SINGLE_TOLERANCE;
+  /* Its radius has a logarithm at infinity, where the pair underestimates its error. */
+  if (geometry->metric == GEO_METRIC_WORMHOLE)
+    return usual / 4;
+  if (geometry->metric == GEO_METRIC_KERR || geo_metric_is_wormhole(geometry->metric) ||
+      camera->projection == GEO_PROJECTION_PLANE)
+    return usual;
+  /* Without an ingoing chart, errors made beside the horizon grow on the way out. */
+  const double height = camera->instants[GEO_CAMERA_MIDDLE].position[0] - geo_geometry_horizon(geometry);
+  return usual * CLAMP(height, wide ? 1e-4 : 0.1, 1);
+}
+
 GeoMarchPlan geo_plan_march(const GeoCamera *camera, const GeoLook *look, const GeoFrame *frame) {
   const GeoGeometry geometry = geo_camera_geometry(camera);
-  const double usual = frame->wide ? DOUBLE_TOLERANCE : SINGLE_TOLERANCE;
   const gboolean thick = frame->gas.kind == GEO_GAS_VISIBLE;
   const double inner_u = thick ? frame->gas.inner_u : frame->wide_optics.inner_u,
                outer_u = thick ? frame->gas.outer_u : frame->wide_optics.outer_u;
   GeoMarchPlan plan = {
       .metric = geo_geometry_plan(&geometry),
       .wormhole = geo_metric_is_wormhole(geometry.metric),
-      .tolerance = geo_scalar(look->tolerance > 0 ? exp2(frame->wide_optics.log2_tolerance) : usual),
+      .tolerance = geo_scalar(look->tolerance > 0 ? exp2(frame->wide_optics.log2_tolerance)
+                                                  : usual_tolerance(camera, &geometry, frame->wide)),
       .wall_u = geo_scalar(wall_u(&geometry, frame)),
       .throat = geo_scalar(geo_geometry_throat(&geometry)),
       .inner_u = geo_scalar(inner_u),

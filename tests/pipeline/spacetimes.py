@@ -32,7 +32,11 @@ class Johannsen:
         delta, sigma = w - 2 * r, w - a * a * s + epsilon3 / r
         a1, a2, a5 = 1 + alpha13 / r**3, 1 + alpha22 / r**2, 1 + alpha52 / r**2
         share = sigma / (w * a1 - a * a * a2 * s) ** 2
-        tt, cross, around = a * a * a2 * a2 * s - delta, a * s * (delta - w * a1 * a2), (w * a1) ** 2 - a * a * delta * s
+        tt, cross, around = (
+            a * a * a2 * a2 * s - delta,
+            a * s * (delta - w * a1 * a2),
+            (w * a1) ** 2 - a * a * delta * s,
+        )
         return share * tt, share * cross, share * s * around, sigma / (delta * a5), sigma
 
     def orbit(self, r):
@@ -113,7 +117,9 @@ class Wormhole:
         """The angle, and whether the ray ends on the other side, for a start at l >= 0."""
         outside = self._outwards(impact, max(place, self.mouth))
         if not inwards:
-            return outside + (impact * (self.mouth - place) / math.sqrt(1 - impact**2) if place < self.mouth else 0), False
+            return outside + (
+                impact * (self.mouth - place) / math.sqrt(1 - impact**2) if place < self.mouth else 0
+            ), False
         if impact > 1:
             turning = brentq(lambda x: self.radius(x) - impact, self.mouth, place, xtol=1e-15)
             return 2 * self._outwards(impact, turning) - outside, False

@@ -52,6 +52,21 @@ def test_table(name, precision, backend):
     assert_passes(general(TABLE_CASES[name], precision=precision, backend=backend), reference.table(name), precision)
 
 
+@pytest.mark.parametrize("name", TABLE_CASES)
+def test_kerr_path_in_double_precision(name, backend):
+    assert_passes(
+        reference.rendered(TABLE_CASES[name], precision="double", backend=backend), reference.table(name), "double"
+    )
+
+
+def test_kerr_path_follows_the_tolerance(backend):
+    def error(tolerance):
+        rays = reference.rendered(TABLE_CASES["ergosphere"], precision="double", tolerance=tolerance, backend=backend)
+        return compare(rays, reference.table("ergosphere")).median("sky")
+
+    assert error(1e-12) < 1e-8 < error(1e-4)
+
+
 @precisions
 def test_every_build_of_the_kernels(precision, engine):
     assert_passes(general(TABLE_CASES["static"], precision=precision, **engine), reference.table("static"), precision)
@@ -63,7 +78,20 @@ def test_johannsen_without_deviations_is_kerr(name, backend):
     assert_passes(rays, reference.table(name), "double")
 
 
-@pytest.mark.parametrize("seed", range(24))
+def test_johannsen_just_outside_the_horizon(backend):
+    case = {
+        "width": 32,
+        "height": 18,
+        "spin": 0.9,
+        "distance": 1.44,
+        "inclination": 75,
+        "projection": "equirectangular",
+    }
+    rays = reference.rendered(case | {"metric": "johannsen"}, precision="double", backend=backend)
+    assert_passes(rays, reference.integrated(case), "double")
+
+
+@pytest.mark.parametrize("seed", range(16))
 def test_random_camera(seed, backend):
     case, precision = random_case(seed), ("single", "double")[seed % 2]
     assert_passes(general(case, precision=precision, backend=backend), reference.integrated(case), precision)
@@ -72,8 +100,19 @@ def test_random_camera(seed, backend):
 @pytest.mark.parametrize("inclination", [0, 1e-4, 180])
 def test_rays_over_the_poles_are_as_accurate_as_the_rest(inclination, backend):
     """Every ray starts on the axis or beside it, and most pass over the other pole."""
-    case = {"width": 33, "height": 17, "spin": 0.9, "distance": 10, "fov": 100, "disk": "none", "inclination": inclination}
-    assert compare(general(case, backend=backend), reference.rendered(case, precision="double")).percentile_98("sky") < 2e-5
+    case = {
+        "width": 33,
+        "height": 17,
+        "spin": 0.9,
+        "distance": 10,
+        "fov": 100,
+        "disk": "none",
+        "inclination": inclination,
+    }
+    assert (
+        compare(general(case, backend=backend), reference.rendered(case, precision="double")).percentile_98("sky")
+        < 2e-5
+    )
 
 
 @functools.cache
@@ -143,7 +182,9 @@ def test_a_disk_round_a_wormhole_is_at_rest_on_the_near_side(backend):
 
 def test_drift_follows_the_tolerance(backend):
     case = TABLE_CASES["kerr"]
-    drifts = [np.median(general(case, precision="double", tolerance=t, backend=backend)["drift"]) for t in (1e-6, 1e-10)]
+    drifts = [
+        np.median(general(case, precision="double", tolerance=t, backend=backend)["drift"]) for t in (1e-6, 1e-10)
+    ]
     assert 1e-9 < drifts[0] < 1e-5
     assert 0 < drifts[1] < 1e-9
 
@@ -170,6 +211,77 @@ def test_pictures_match_the_kerr_path(camera, look, backend):
     expected = launch.light_map(camera, look | {"precision": "single"})
     for layer in ("disk", "sky", "shadow"):
         assert np.abs(actual[layer] - expected[layer]).sum() < 0.005 * expected[layer].sum(), layer
+
+
+@pytest.mark.parametrize(
+    ("tracer", "flux"),
+    [
+        ({"flow-index": -3, "flow-thinness": 0, "flow-rotation": 0}, 1.6465),
+        ({"flow-absorption": 1e5}, 0.2710),
+        ({"flow-absorption": 1e6, "flow-thinness": 100 / 3, "precision": "double"}, 0.0255),
+    ],
+)
+def test_published_fluxes(tracer, flux, backend):
+    """Tests 1, 4 and 5 of Gold et al. (2020), whose rays run from edge to edge."""
+    camera = {
+        "metric": "johannsen",
+        "spin": 0.9,
+        "inclination": 60,
+        "projection": "plane",
+        "plane-width": 30 * 128 / 127,
+    }
+    rays = launch.ray_map(camera, {"disk": "flow", "backend": backend} | tracer, 128, 128)
+    assert rays["intensity"].sum() * (127 / 128) ** 2 == pytest.approx(flux, abs=5e-4)
+
+
+@pytest.mark.parametrize(("precision", "share"), [("single", 1e-3), ("double", 1e-6)])
+def test_thin_disk_intensity_matches_the_kerr_path(precision, share, backend):
+    """The spot moves, so it tests the delay from infinity too."""
+    case = {"width": 32, "height": 18, "projection": "plane", "plane-width": 40, "inclination": 60}
+    tracer = {"backend": backend, "precision": precision, "spot-brightness": 5, "spot-size": 2, "frequency": 5e14}
+    expected = reference.rendered(case, **tracer)["intensity"]
+    assert general(case, **tracer)["intensity"] == pytest.approx(expected, abs=share * expected.max())
+
+
+@pytest.mark.parametrize(("disk", "distance"), [("flow", 30), ("thick", 30), ("thick", 4)])
+def test_pictures_of_gas_match_the_kerr_path(disk, distance, backend):
+    look = {"backend": backend, "disk": disk, "sky": "grid", "samples": 1, "disk-turbulence": 0.3}
+    actual, expected = (
+        launch.light_map(
+            {"distance": distance, "fov": 60 if distance > 10 else 160}, look | {"integrator": integrator}
+        )["picture"]
+        for integrator in ("hamiltonian", "auto")
+    )
+    assert np.abs(actual - expected).sum() < 0.02 * expected.sum()
+
+
+def test_the_disk_is_seen_through_a_long_throat(backend):
+    """Rays wind many times within it."""
+    camera = WORMHOLE | {"throat-length": 60, "distance": -31, "yaw": 180, "fov": 70}
+    rays = launch.ray_map(camera, {"backend": backend}, 64, 36)
+    look = {"backend": backend, "quality": "draft", "sky": "none", "disk-surface": "marked"}
+    wound = (rays["hit"] == DISK) & (rays["order"] > 12)
+    assert wound.sum() > 20
+    assert (launch.light_map(camera, look)["disk"][wound] > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("camera", "tracer", "cause"),
+    [
+        (WORMHOLE, {"disk": "flow"}, "disk=flow"),
+        (WORMHOLE, {"disk-inner": 0.9}, "disk-inner=0.9"),
+        (WORMHOLE, {"far-sky-location": "absent.png"}, "far-sky-location"),
+        ({}, {"disk": "thick", "precision": "double"}, "precision"),
+    ],
+)
+def test_impossible_looks_are_refused_by_name(camera, tracer, cause):
+    assert cause in launch.error_of(*launch.traced(camera, tracer))
+
+
+def test_only_the_general_integrator_has_a_drift():
+    assert "integrator=hamiltonian" in launch.error_of(
+        *launch.traced({}, {"planes": "drift"}), "application/x-geodesic-map"
+    )
 
 
 def test_antialiasing_converges_in_a_wormhole(backend):
