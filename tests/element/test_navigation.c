@@ -100,6 +100,14 @@ static void test_only_a_free_faller_is_let_through_the_horizon(void) {
   ASSERT_NEAR(after(hovering, 3).position[0], 2.1 * exp(0.1));
 }
 
+static void test_a_visitor_goes_through_a_wormhole(void) {
+  g_autoptr(TestPipeline) pipeline = start("metric=ellis distance=2");
+  scroll(pipeline, 30);
+  ASSERT_NEAR(after(pipeline, 3).position[0], sinh(asinh(2) - 3));
+  scroll(pipeline, 200);
+  g_assert_cmpfloat_with_epsilon(after(pipeline, 4).position[0], -1000, 1e-6);
+}
+
 static double wild_number(GRand *random) {
   static const double odd[] = {NAN, INFINITY, -INFINITY, 1e300, 0};
   return g_rand_int_range(random, 0, 8) ? g_rand_double_range(random, -300, 300)
@@ -130,6 +138,9 @@ int main(int argc, char **argv) {
                                       "observer=freefall coordinates=ingoing projection=fisheye",
                                       "observer=path turn-rate=20",
                                       "projection=plane distance=0",
+                                      "projection=plane distance=-5",
+                                      "metric=johannsen alpha22=3 alpha13=1 observer=static",
+                                      "metric=wormhole distance=0",
                                       "motion=plunge end=loop fov=170"};
   test_init(&argc, &argv);
   g_test_add_func("/navigation/mouse", test_drag_orbits_and_scroll_approaches);
@@ -137,6 +148,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/navigation/idle", test_the_programme_returns_after_the_idle_time);
   g_test_add_func("/navigation/rails", test_a_flight_stays_on_its_rails);
   g_test_add_func("/navigation/horizon", test_only_a_free_faller_is_let_through_the_horizon);
+  g_test_add_func("/navigation/wormhole", test_a_visitor_goes_through_a_wormhole);
   for (guint i = 0; i < G_N_ELEMENTS(shows); i++) {
     g_autofree char *path = g_strdup_printf("/navigation/visitors/%u", i);
     g_test_add_data_func(path, shows[i], test_no_visitor_can_stop_the_show);

@@ -103,3 +103,11 @@ def test_the_view_does_not_jump_in_a_wormholes_mouths_or_middle(backend):
     for before, after in zip(maps[::2], maps[1::2], strict=True):
         assert (before["hit"] == 4).all() and (after["hit"] == 4).all()
         assert after["sky_theta"] == pytest.approx(before["sky_theta"], abs=1e-3)
+
+
+def test_the_example_flight_starts_and_ends_facing_the_mouth():
+    with keyed.stages(
+        (launch.ROOT / "pipelines/wormhole.csv").read_text(), framerate="1/12", metric="wormhole"
+    ) as keys:
+        maps = launch.ray_maps(keys, {"disk": "none"}, 9, 5, frames=3)
+    assert [(planes["hit"][2, 4], planes["hit"][0, 0]) for planes in maps] == [(4, 1), (4, 4), (1, 4)]
