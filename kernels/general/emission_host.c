@@ -73,11 +73,14 @@ static double plan_radio(const GeoLook *look, double inclination, const GeoFrame
   gas->absorption = (float)absorption;
   gas->index = (float)look->flow_index, gas->rotation = (float)look->flow_rotation;
 
+  const double beam =
+      look->beam * MICROARCSECOND / geo_mass_angle(look->mass, look->source_distance) / FWHM_PER_SIGMA;
+  gas->beam_sigma = (float)fmin(beam / gas->pixel_width, 1e6);
   const double kelvin = 2 * BOLTZMANN * pow(look->frequency / LIGHT_SPEED, 2);
+  /* A beam spreads the peak across the ring first, and then along it. */
+  const double dilution = hypot(1, beam / (0.5 * size)) * hypot(1, beam / (3 * size));
   gas->white = bounded(look->flow_white > 0 ? unit / (kelvin * look->flow_white)
-                                            : 1 / typical_peak(look, inclination, absorption));
-  const double beam = look->beam * MICROARCSECOND / geo_mass_angle(look->mass, look->source_distance);
-  gas->beam_sigma = (float)fmin(beam / FWHM_PER_SIGMA / gas->pixel_width, 1e6);
+                                            : dilution / typical_peak(look, inclination, absorption));
   return unit;
 }
 

@@ -237,7 +237,7 @@ def test_false_colour_is_afmhot_in_brightness_temperature(backend):
 def test_the_beam_is_a_gaussian_of_its_width(backend, side):
     from scipy.ndimage import gaussian_filter
 
-    tracer = FLOW | {"quality": "draft", "flow_size": 3, "backend": backend}
+    tracer = FLOW | {"quality": "draft", "flow_size": 3, "flow_white": 1e9, "backend": backend}
     sharp, blurred = (launch.light_map(SCREEN, tracer | {"beam": beam}, side, side)["picture"] for beam in (0, 20))
     sigma = np.radians(20 / 3600e6) / 2.5e-11 / 2.35482 * side / 30
     expected = gaussian_filter(sharp[..., 0], sigma, mode="nearest")
