@@ -133,7 +133,7 @@ static void test_no_visitor_can_stop_the_show(gconstpointer properties) {
 
 int main(int argc, char **argv) {
   static const char *const shows[] = {"spin=1",
-                                      "observer=static distance=1.6 inclination=10",
+                                      "observer=static spin=0.9 distance=1.6 inclination=10",
                                       "observer=freefall distance=1",
                                       "observer=freefall coordinates=ingoing projection=fisheye",
                                       "observer=path turn-rate=20",

@@ -92,7 +92,7 @@ def test_the_plane_ignores_what_has_no_meaning_at_infinity():
         (dict(observer="static", distance=1.9), ["observer=static", "distance=1.9", "ergosphere"]),
         (dict(observer="static", distance=1.2), ["observer=static", "distance=1.2", "horizon"]),
         (dict(spin=0, distance=2), ["observer=zamo", "distance=2", "observer=freefall"]),
-        (dict(observer="freefall", distance=0.5), ["distance=0.5", "inner horizon"]),
+        (dict(spin=0.9, observer="freefall", distance=0.5), ["distance=0.5", "inner horizon"]),
         (dict(observer="freefall", spin=0, distance=0), ["distance=0", "singularity"]),
         (dict(observer="path", turn_rate=90), ["observer=path", "time 0 s", "faster than light"]),
         (dict(inclination=181), ["inclination=181"]),

@@ -215,7 +215,7 @@ def test_first_frame_gives_exactly_the_frames_of_a_full_run(name):
         (dict(motion="plunge", spin=0, angular_momentum=4.1), ["angular-momentum=4.1"]),
         (dict(motion="plunge", energy=0.5), ["energy=0.5"]),
         (dict(motion="plunge", energy=0, distance=1.2), ["energy=0"]),
-        (dict(motion="plunge", end_distance=0.5), ["end-distance"]),
+        (dict(motion="plunge", spin=0.9, end_distance=0.5), ["end-distance"]),
         (dict(motion="plunge", observer="zamo", duration=30), ["observer=zamo"]),
     ],
 )

@@ -35,7 +35,8 @@ static Table make_table(GRand *random, gboolean sparse) {
       const GeoParameter *parameter = all->parameters[column];
       if (column == GEO_KEY_TIME || !sparse || g_rand_boolean(random))
         key.values[column] =
-            g_rand_double_range(random, fmax(parameter->minimum, -5000), fmin(parameter->maximum, 5000));
+            g_rand_double_range(random, fmax(parameter->minimum, -5000),
+                                fmin(parameter->maximum, fmax(parameter->minimum, 0) + 5000));
     }
     g_array_append_val(table.keys, key);
   }
