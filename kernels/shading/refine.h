@@ -11,6 +11,7 @@
 
 #define SIGNATURE_SHIFT 24
 #define DEMAND_SHIFT 29
+#define SMALL_FRAME_WIDTH 1000
 
 GEO_FN bits guide_component(real light) {
   return (bits)to_whole(255.0f * root(saturate(light * recip(light + 0.8f))));
@@ -61,8 +62,10 @@ GEO_FN whole pixel_level(const GeoFrame *frame, whole column, whole row) {
   const mask on_edge =
       ((((left ^ here) | (right ^ here) | (above ^ here) | (below ^ here)) >> SIGNATURE_SHIFT) & 31u) != 0u;
   const whole demand = (whole)(here >> DEMAND_SHIFT);
-  whole level =
-      pick_whole(on_edge & (bend > 48), 3, pick_whole(on_edge | (bend > 48), 2, pick_whole(bend > 16, 1, 0)));
+  /* In a small frame far more of the picture is detail on the scale of a pixel. */
+  const int slight = frame->width < SMALL_FRAME_WIDTH ? 9 : 16, sharp = 3 * slight;
+  whole level = pick_whole(on_edge & (bend > sharp), 3,
+                           pick_whole(on_edge | (bend > sharp), 2, pick_whole(bend > slight, 1, 0)));
   level = pick_whole(demand > level, demand, level) + sampling->boost;
   level = pick_whole(level < sampling->min_level, sampling->min_level, level);
   return pick_whole(inside, pick_whole(level > sampling->max_level, sampling->max_level, level), 0);
