@@ -337,6 +337,7 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
       frame.disk.tables = disk_tables(renderer, &view.disk);
     geo_plan_gas(scene->camera, scene->look, pixels.layout, &frame);
   }
+  frame.pixels = pixels;
   if (frame.general)
     geo_chunks_plan(&renderer->chunks, renderer->backend, scene->camera, scene->look, &frame);
   for (int eye = 0; eye < view.eyes; eye++) {

@@ -3,11 +3,14 @@
 #include <math.h>
 
 /* The default errors of a step. They keep 98% of rays within 1e-4 and 1e-6, with room to spare. */
-#define SINGLE_TOLERANCE 2e-6
+#define SINGLE_TOLERANCE 4e-6
 #define DOUBLE_TOLERANCE 1e-8
 /* No ray is followed closer to the horizon than this share of its radius. */
 #define SINGLE_CLEARANCE 1e-5
 #define DOUBLE_CLEARANCE 1e-9
+#define PICTURE_DELAY_WEIGHT 0.03
+/* Rays go on behind the opaque disk's rim, for the footprints of their neighbours. */
+#define OPAQUE_MARGIN 1.05f
 /* Nearer cameras may be inside an ergosphere or a photon orbit, where a ray's energy can be small. */
 #define PLAIN_DELAY_RADIUS 4.5
 
@@ -27,13 +30,13 @@ static double usual_tolerance(const GeoCamera *camera, const GeoGeometry *geomet
   const double usual = wide ? DOUBLE_TOLERANCE : SINGLE_TOLERANCE;
   /* Its radius has a logarithm at infinity, where the pair underestimates its error. */
   if (geometry->metric == GEO_METRIC_WORMHOLE)
-    return usual / 4;
+    return usual / 2;
   if (geometry->metric == GEO_METRIC_KERR || geo_metric_is_wormhole(geometry->metric) ||
       camera->projection == GEO_PROJECTION_PLANE)
     return usual;
   /* Without an ingoing chart, errors made beside the horizon grow on the way out. */
   const double height = camera->instants[GEO_CAMERA_MIDDLE].position[0] - geo_geometry_horizon(geometry);
-  return usual * CLAMP(height, wide ? 1e-4 : 0.1, 1);
+  return usual * CLAMP(height, wide ? 1e-4 : 0.05, 1);
 }
 
 GeoMarchPlan geo_plan_march(const GeoCamera *camera, const GeoLook *look, const GeoFrame *frame) {
@@ -52,6 +55,13 @@ GeoMarchPlan geo_plan_march(const GeoCamera *camera, const GeoLook *look, const 
       .outer_u = geo_scalar(outer_u),
       .inverse_log2_span = geo_scalar(1 / log2(inner_u / outer_u)),
   };
+  const gboolean is_map = frame->pixels.layout == GEO_LAYOUT_RAY_MAP;
+  /* In a picture the delay only turns the disk's pattern, which in a wormhole is at rest. */
+  plan.delay_weight = geo_scalar(is_map ? 1 : plan.wormhole ? 0 : PICTURE_DELAY_WEIGHT);
+  if (!is_map && look->disk == GEO_DISK_THIN) {
+    plan.opaque_from = (frame->disk.inner + 1 / frame->disk.inner_sharpness) * OPAQUE_MARGIN;
+    plan.opaque_to = (frame->disk.outer - 1 / frame->disk.outer_sharpness) / OPAQUE_MARGIN;
+  }
   if (frame->near)
     plan.metric.chart = GEO_CHART_KERR_INGOING;
   plan.plain_delay = frame->near || (!plan.wormhole && camera->projection != GEO_PROJECTION_PLANE &&

@@ -42,8 +42,10 @@ typedef struct {
   int wormhole;
   int plain_delay; /* for a camera so near that a ray's energy may vanish: see hamilton.h */
   GeoScalar tolerance;
-  GeoScalar wall_u; /* a wormhole's mouth, or where a ray that is moving inwards is lost */
-  GeoScalar throat; /* its length */
+  GeoScalar delay_weight;       /* of its error, against the others */
+  float opaque_from, opaque_to; /* radii between which the disk hides all that is behind it in a picture */
+  GeoScalar wall_u;             /* a wormhole's mouth, or where a ray that is moving inwards is lost */
+  GeoScalar throat;             /* its length */
   GeoScalar inner_u, outer_u, inverse_log2_span; /* of the rings */
   const void *rings; /* in the rays' precision; NULL without a disk that has orbits */
 } GeoMarchPlan;

@@ -30,8 +30,9 @@ GEO_FN real step_error(const Marcher *ray, const GeoMarchPlan *plan, const Attem
     const scalar outer_u = NUMBER(plan->outer_u);
     const mask leaves = (attempt->rates[STAGES - 1].of[AT_U] < 0.0f) & (end[AT_U] < outer_u) &
                         ((end[AT_Z] * ray->side >= 0.0f) | ((infall < 0.0f) & (at[AT_U] < outer_u)));
-    sum +=
-        pick(leaves, 0.0f, square(attempt_error(attempt, AT_DELAY) * recip(10.0f + magnitude(at[AT_DELAY]))));
+    sum += pick(leaves, 0.0f,
+                square(NUMBER(plan->delay_weight) * attempt_error(attempt, AT_DELAY) *
+                       recip(10.0f + magnitude(at[AT_DELAY]))));
   }
   /* Beside the horizon, the rounding of u alone makes an error that no shorter step would cure. */
   real allowed = spread(NUMBER(plan->tolerance));
@@ -56,7 +57,7 @@ GEO_FN void record_meeting(const GeoChunk *chunk, whole number, Marcher *ray, co
   ray->hits = pick_whole(met, ray->hits + 1, ray->hits);
 }
 
-/* A map's ray stops on the disk, and the path then ends there. A picture's goes on. */
+/* A map's ray stops on the disk, and the path then ends there. A picture's goes on if light gets through. */
 GEO_FN mask meet_plane(Marcher *ray, const GeoFrame *frame, const GeoMarchPlan *plan, whole number,
                        Path *path, real last_z, mask crossing) {
   const real share = path_reaches(path, AT_Z, spread(0.0f), path->end, last_z),
@@ -69,6 +70,7 @@ GEO_FN mask meet_plane(Marcher *ray, const GeoFrame *frame, const GeoMarchPlan *
       const Variables there = path_at(path, share);
       const DiskHit hit = marcher_disk_hit(plan, &ray->conserved, &there, met);
       record_meeting(&frame->chunk, number, ray, &hit, met);
+      stopped = met & (hit.radius > plan->opaque_from) & (hit.radius < plan->opaque_to);
     }
   }
   path->end = pick(stopped, share, path->end);
@@ -127,7 +129,7 @@ GEO_FN void marcher_step(Marcher *ray, const GeoFrame *frame, const GeoMarchPlan
   whole fate = pick_whole(flying & (ray->steps >= MOST_ATTEMPTS), GEO_HIT_UNRESOLVED, ray->fate);
   fate = pick_whole(at_wall & negate(at_mouth), GEO_HIT_HORIZON, fate);
   fate = pick_whole(escapes, pick_whole(ray->beyond, GEO_HIT_FAR_SKY, GEO_HIT_SKY), fate);
-  ray->fate = pick_whole(stopped, GEO_HIT_DISK, fate);
+  ray->fate = pick_whole(stopped, frame->chunk.records ? (int)RAY_ABSORBED : (int)GEO_HIT_DISK, fate);
   if (any_lane(at_mouth))
     marcher_cross_throat(ray, spread(NUMBER(plan->throat)), at_mouth & negate(stopped));
 }
