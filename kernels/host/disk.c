@@ -88,7 +88,7 @@ static void tabulate_profile(const GeoDiskShape *shape, float *log2_temperature)
 void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables) {
   tabulate_profile(shape, tables->log2_temperature);
   const double first = geo_geometry_last_orbit(&shape->geometry), step = exp2(1.0 / GEO_ROWS_PER_OCTAVE),
-               reach = exp2(GEO_ORBIT_MARGIN);
+               reach = exp2((double)GEO_ORBIT_MARGIN);
   double r = 1 / reach;
   for (int row = 0; row < GEO_ORBIT_ROWS; row++) {
     const gboolean used = r > shape->inner / reach && r < shape->outer * reach;
