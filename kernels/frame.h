@@ -114,8 +114,8 @@ typedef struct {
   int strides[3];                  /* bytes; maps use the first */
   int layout;                      /* GeoLayout */
   int sample_bytes, shift;
-  int chroma_step;         /* samples: 2 where the two components are interleaved */
-  float chroma_weights[4]; /* of a quad's corners, which put its chroma where the caps say */
+  int chroma_step;                  /* samples: 2 where the two components are interleaved */
+  float chroma_right, chroma_below; /* where a quad's chroma lies, in pixels from its first */
 } GeoPixels;
 
 /* Three or more float planes of one size. */

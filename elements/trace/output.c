@@ -47,10 +47,8 @@ static gboolean read_video(GeoOutput *output, const GstCaps *caps, GError **erro
   pixels->sample_bytes = encoding->depth > 8 ? 2 : 1;
   pixels->shift = (int)info->finfo->shift[0];
   pixels->chroma_step = GST_VIDEO_INFO_COMP_PSTRIDE(info, 1) / pixels->sample_bytes;
-  const float right = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED ? 0 : 0.5f;
-  const float below = info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED ? 0 : 0.5f;
-  for (int corner = 0; corner < 4; corner++)
-    pixels->chroma_weights[corner] = (corner & 1 ? right : 1 - right) * (corner & 2 ? below : 1 - below);
+  pixels->chroma_right = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED ? 0 : 0.5f;
+  pixels->chroma_below = info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED ? 0 : 0.5f;
 
   GstVideoMasteringDisplayInfo display;
   if (gst_video_mastering_display_info_from_caps(&display, caps))

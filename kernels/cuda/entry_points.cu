@@ -21,10 +21,16 @@ KERNEL(4) geo_draft(const GeoFrame *frames) {
   draft_quad(frame, general_variant(frame, GEO_GAS_NONE), ray_quad_left(), ray_quad_top(frame));
 }
 
-/* For the grid and the black sky. */
+/* For frames that is_plain_draft() accepts. Restating what it checked lets the compiler drop the other cases.
+ */
 KERNEL(5) geo_draft_far(FRAME) {
+  GeoFrame plain = frame;
+  plain.projection = GEO_PROJECTION_PERSPECTIVE, plain.sampling.max_level = 0;
+  plain.disk.surface = GEO_DISK_GAS, plain.disk.spot_brightness = 0;
+  plain.film.filmic = true, plain.film.transfer = GEO_TRANSFER_SRGB, plain.film.wide_gamut = false;
+  plain.pixels.sample_bytes = 1;
   const Variant variant = {false, false, frame.sky.kind == GEO_SKY_BLACK ? GEO_SKY_BLACK : GEO_SKY_GRID};
-  draft_quad(&frame, variant, ray_quad_left(), ray_quad_top(&frame));
+  draft_quad(&plain, variant, ray_quad_left(), ray_quad_top(&frame));
 }
 
 KERNEL(4) geo_trace(FRAME) {

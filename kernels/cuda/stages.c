@@ -5,6 +5,8 @@
  * launch, so that it can report progress and stop. */
 #include "kernels/cuda/device.h"
 #include "kernels/general/slices.h"
+#include "kernels/geodesic-camera.h"
+#include "kernels/look.h"
 
 #include <math.h>
 
@@ -55,6 +57,15 @@ static void send_for(CudaBackend *cuda, int word, const void *from, int count) {
 
 static gboolean is_far(const GeoFrame *frame) {
   return !frame->near && frame->stations == 1;
+}
+
+/* The usual preview, which has a kernel of its own. */
+static gboolean is_plain_draft(const GeoFrame *frame) {
+  const GeoFilm *film = &frame->film;
+  return is_far(frame) && frame->projection == GEO_PROJECTION_PERSPECTIVE &&
+         frame->sky.kind != GEO_SKY_DATA && frame->disk.surface == GEO_DISK_GAS &&
+         frame->disk.spot_brightness == 0 && film->filmic && film->transfer == GEO_TRANSFER_SRGB &&
+         !film->wide_gamut && frame->pixels.sample_bytes == 1;
 }
 
 static gboolean make_list(CudaBackend *cuda, const GeoFrame *frame, GeoWorkList *list) {
@@ -129,9 +140,7 @@ static Kernel tracing_kernel(GeoStage stage, const GeoFrame *frame) {
   case GEO_STAGE_TRACE:
     return frame->gas.kind != GEO_GAS_NONE ? TRACE_GAS : is_far(frame) ? TRACE_FAR : TRACE;
   case GEO_STAGE_DRAFT:
-    return frame->width * frame->height >= LARGE_FRAME && is_far(frame) && frame->sky.kind != GEO_SKY_DATA
-               ? DRAFT_FAR
-               : DRAFT;
+    return frame->width * frame->height >= LARGE_FRAME && is_plain_draft(frame) ? DRAFT_FAR : DRAFT;
   case GEO_STAGE_MAP:
     return MAP;
   case GEO_STAGE_WIDE_MAP:

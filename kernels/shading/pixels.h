@@ -48,7 +48,9 @@ GEO_LARGE_FN void store_quad(const GeoFrame *frame, whole left, whole top, const
     const Triple colour = expose_film(film, light[part]);
     const real dither = dither_at(column, row);
     if (pixels->layout == GEO_LAYOUT_YUV420) {
-      const float weight = pixels->chroma_weights[quad_corner(part)];
+      const float weight =
+          (quad_corner(part) & QUAD_ACROSS ? pixels->chroma_right : 1 - pixels->chroma_right) *
+          (quad_corner(part) & QUAD_DOWN ? pixels->chroma_below : 1 - pixels->chroma_below);
       red[part] = weight * colour.x, green[part] = weight * colour.y, blue[part] = weight * colour.z;
       store_sample(pixels, 0, column, row, quantise(film, 0, colour, dither), inside);
       continue;
