@@ -86,34 +86,32 @@ MOTIONS = {
 
 
 @functools.cache
-def shutter_errors(backend, moving):
-    """By shutter angle, each frame less the true mean over 180 degrees, in units of that mean's brightness."""
+def moving_scene(backend, moving):
+    """The camera, the tracer and the true mean over a shutter of 180 degrees."""
     motion, look = MOTIONS[moving]
-    camera, tracer = (
-        SCENE | {"motion": "turntable", "inclination": 50} | motion,
-        {"backend": backend, "bloom": 0} | look,
-    )
-    expected = mean_over_shutter(camera, tracer | {"samples": 16}, 180, 24, 96, 54)
-    return {
-        angle: (launch.light_map(camera, tracer | {"shutter": angle}, 96, 54)["picture"] - expected) / expected.mean()
-        for angle in (0, 120, 180, 270)
-    }
+    camera = SCENE | {"motion": "turntable", "inclination": 50} | motion
+    tracer = {"backend": backend, "bloom": 0} | look
+    return camera, tracer, mean_over_shutter(camera, tracer | {"samples": 16}, 180, 24, 96, 54)
+
+
+def blur_error(backend, moving, **settings):
+    """A frame less the true mean, in units of that mean's brightness."""
+    camera, tracer, expected = moving_scene(backend, moving)
+    return (launch.light_map(camera, tracer | settings, 96, 54)["picture"] - expected) / expected.mean()
 
 
 @pytest.mark.parametrize("moving", MOTIONS)
 def test_shutter_averages_over_the_time_it_is_open(backend, moving):
-    errors = shutter_errors(backend, moving)
+    errors = {angle: blur_error(backend, moving, shutter=angle) for angle in (0, 120, 180, 270)}
     assert min(errors, key=lambda angle: errors[angle].std()) == 180
     assert abs(errors[180].mean()) < 0.02
 
 
-WOVEN = pytest.mark.xfail(strict=True, reason="fast lines under a pixel wide blur into a faint woven pattern")
-
-
-@pytest.mark.parametrize("moving", [pytest.param("camera", marks=WOVEN), "disk"])
-def test_motion_blur_is_smooth(backend, moving):
-    errors = shutter_errors(backend, moving)
-    assert errors[180].std() < 0.25 * errors[0].std()
+@pytest.mark.parametrize(("moving", "samples", "share"), [("disk", 0, 0.25), ("camera", 256, 0.25), ("camera", 0, 0.4)])
+def test_motion_blur_is_smooth(backend, moving, samples, share):
+    """Each instant sees one part of a pixel, so fast lines thinner than a pixel need `samples` to blur as evenly."""
+    blurred = blur_error(backend, moving, shutter=180, samples=samples)
+    assert blurred.std() < share * blur_error(backend, moving, shutter=0).std()
 
 
 def test_a_moving_star_leaves_an_even_trail_of_the_same_light(backend, tmp_path):
