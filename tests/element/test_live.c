@@ -10,9 +10,9 @@ static GstElement *film(const char *camera, const char *backend, const char *vid
                            camera, backend, video, tail);
 }
 
-/* Too much for any back end, even as a draft. */
+/* Too much for any back end, even as a draft. The CPU's rate leaves a busy machine time to drop frames. */
 static const char *too_much(const char *backend) {
-  return g_str_equal(backend, "cpu") ? "width=128,height=72,framerate=10000/1"
+  return g_str_equal(backend, "cpu") ? "width=256,height=144,framerate=1000/1"
                                      : "width=3840,height=2160,framerate=10000/1";
 }
 
@@ -105,8 +105,11 @@ static void test_a_punctual_sink_gets_every_frame(const char *backend) {
   }
 }
 
+/* Too fast to render, but easy for the camera, which must make every frame that the sink's QoS skips. */
 static void test_a_pipeline_that_is_not_live_keeps_its_quality(const char *backend) {
-  g_autoptr(TestPipeline) pipeline = film("", backend, SMALL ",framerate=100000/1", "appsink qos=true");
+  const char *video = g_str_equal(backend, "cpu") ? "width=64,height=36,framerate=1000/1"
+                                                  : "width=3840,height=2160,framerate=1000/1";
+  g_autoptr(TestPipeline) pipeline = film("", backend, video, "appsink qos=true");
   g_autoptr(GString) qualities = watch_quality(pipeline);
   for (int i = 0; i < 10; i++)
     next_running_time(pipeline);

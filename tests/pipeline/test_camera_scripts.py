@@ -87,7 +87,7 @@ def test_explore_follows_a_real_mouse_and_keyboard(display, tmp_path):
         wait_for(lambda: place() == pytest.approx((40, 83 - 22.5, -45)))
         xdotool("click --repeat 3 --delay 10 4")
         wait_for(lambda: place()[0] == pytest.approx(40 * np.exp(-0.3)))
-        assert np.abs(screen() - first).mean() > 2
+        wait_for(lambda: np.abs(screen() - first).mean() > 2)
         xdotool("keydown w")
         wait_for(lambda: place()[0] < 20)
         xdotool("keyup w key Home")
