@@ -100,7 +100,8 @@ gboolean geo_pacer_admit(GeoPacer *pacer, GstBuffer *camera) {
     pacer->processed++;
     return TRUE;
   }
-  pacer->debt -= (gint64)pacer->period;
+  /* Dropping takes time too, so a drop repays only half a period. The lateness limits the debt. */
+  pacer->debt -= (gint64)pacer->period / 2;
   pacer->debt = MAX(pacer->debt, 0);
   GstMessage *message =
       gst_message_new_qos(GST_OBJECT(pacer->element), TRUE, due,

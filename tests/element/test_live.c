@@ -61,6 +61,20 @@ static void test_slow_rendering_lowers_the_quality_and_then_drops(const char *ba
     g_test_fail_printf("From best through normal to draft was expected, not %s", qualities->str);
 }
 
+static GstPadProbeReturn stall_once(G_GNUC_UNUSED GstPad *pad, G_GNUC_UNUSED GstPadProbeInfo *info,
+                                    G_GNUC_UNUSED gpointer data) {
+  g_usleep(G_USEC_PER_SEC / 2);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static void test_an_overloaded_stream_makes_up_for_a_stall_upstream(const char *backend) {
+  g_autoptr(TestPipeline) pipeline = film("is-live=true", backend, too_much(backend), "appsink sync=false");
+  GstElement *tracer = test_pipeline_child(pipeline, "tracer");
+  gst_util_set_object_arg(G_OBJECT(tracer), "quality", "draft");
+  gst_pad_add_probe(tracer->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, stall_once, NULL, NULL);
+  expect_to_catch_up(pipeline);
+}
+
 static void wait_for_quality(GstElement *pipeline, const char *wanted) {
   for (;;) {
     g_assert_cmpuint(next_running_time(pipeline), <, TEST_TIMEOUT);
@@ -134,6 +148,7 @@ static void test_latency_includes_rendering(const char *backend) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_backends("/live/gives-way", test_slow_rendering_lowers_the_quality_and_then_drops);
+  test_add_for_backends("/live/stall", test_an_overloaded_stream_makes_up_for_a_stall_upstream);
   test_add_for_backends("/live/recovers", test_quality_returns_when_the_load_has_passed);
   test_add_for_backends("/live/slow-consumer", test_a_slow_consumer_does_not_fall_behind);
   test_add_for_backends("/live/punctual-sink", test_a_punctual_sink_gets_every_frame);
