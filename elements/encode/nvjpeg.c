@@ -6,6 +6,8 @@
 #include <gmodule.h>
 
 #define OLDEST_MAJOR_VERSION 11
+/* Otherwise each of nvJPEG's short kernels waits behind the tracer's next frame. The driver clamps it. */
+#define FIRST_PRIORITY (-100)
 
 /* The little of nvjpeg.h that is needed, since not every toolkit has that header. A status of 0 is success.
  */
@@ -99,7 +101,7 @@ static gboolean check(int status, const char *function, GError **error) {
 
 GeoNvjpeg *geo_nvjpeg_new(GError **error) {
   GeoNvjpeg *encoder = g_new0(GeoNvjpeg, 1);
-  if (CUDA(cuStreamCreate, &encoder->stream, CU_STREAM_NON_BLOCKING) &&
+  if (CUDA(cuStreamCreateWithPriority, &encoder->stream, CU_STREAM_NON_BLOCKING, FIRST_PRIORITY) &&
       NVJPEG(CreateSimple, &encoder->handle) &&
       NVJPEG(EncoderStateCreate, encoder->handle, &encoder->state, encoder->stream) &&
       NVJPEG(EncoderParamsCreate, encoder->handle, &encoder->parameters, encoder->stream) &&
