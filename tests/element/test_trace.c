@@ -4,6 +4,7 @@
 #include "elements/common/camera_caps.h"
 #include "kernels/geodesic-camera.h"
 
+#include <gst/controller/controller.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,6 +12,9 @@
 #define SINK "appsink name=sink sync=false max-buffers=1"
 #define FILM                                                                                                 \
   "geodesiccamsrc turn-rate=60 %s ! geodesictrace backend=%s sky=grid shutter=180 ! " VIDEO " ! " SINK
+
+#define NAMED_TRACER                                                                                         \
+  "geodesiccamsrc %s ! geodesictrace name=tracer backend=%s sky=grid %s ! " VIDEO " ! " SINK
 
 static GstClockTime timestamp(GstSample *sample) {
   return GST_BUFFER_PTS(gst_sample_get_buffer(sample));
@@ -26,6 +30,23 @@ static GstSample *frame_of_full_run(const char *backend, int frame) {
   GstSample *sample = test_pipeline_pull(pipeline);
   g_assert_false(test_samples_equal(sample, before));
   return sample;
+}
+
+static void test_control_curve_equals_property(const char *backend) {
+  g_autoptr(TestPipeline) ridden = test_pipeline_new(NAMED_TRACER, "", backend, "");
+  g_autoptr(GstControlSource) curve = gst_interpolation_control_source_new();
+  g_object_set(curve, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
+  gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(curve), 0, 20);
+  gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(curve), GST_SECOND / 5, 8);
+  GstObject *tracer = GST_OBJECT(test_pipeline_child(ridden, "tracer"));
+  gst_object_add_control_binding(tracer,
+                                 gst_direct_control_binding_new_absolute(tracer, "disk-outer", curve));
+  for (int i = 0; i < 3; i++)
+    gst_sample_unref(test_pipeline_pull(ridden));
+
+  g_autoptr(TestPipeline) fixed = test_pipeline_new(NAMED_TRACER, "first-frame=3", backend, "disk-outer=14");
+  g_autoptr(GstSample) halfway = test_pipeline_pull(ridden), expected = test_pipeline_pull(fixed);
+  g_assert_true(test_samples_equal(halfway, expected));
 }
 
 static void test_first_frame_equals_full_run(const char *backend) {
@@ -185,6 +206,7 @@ int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_backends("/trace/first-frame-equals-full-run", test_first_frame_equals_full_run);
   test_add_for_backends("/trace/seek-equals-full-run", test_seek_equals_full_run);
+  test_add_for_backends("/trace/control-curve-equals-property", test_control_curve_equals_property);
   test_add_for_backends("/trace/caps-change-while-playing", test_caps_change_while_playing);
   test_add_for_backends("/trace/one-buffer-in-gives-one-frame-out", test_one_buffer_in_gives_one_frame_out);
   g_test_add_func("/trace/bad-header-is-refused", test_bad_header_is_refused);
