@@ -4,17 +4,21 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${GEODESIC_BUILD:-$root/build}")
 
-# install_packages PURPOSE...: installs what debian-packages lists for those purposes and this system lacks.
+# packages_for PURPOSE...: prints what debian-packages lists for those purposes, each once.
+packages_for() {
+  awk -v wanted=" $* " 'NF && index(wanted, " " $1 " ") && !seen[$2]++ { print $2 }' "$root/pipelines/debian-packages"
+}
+
+# install_packages PURPOSE...: installs those that this system lacks.
 install_packages() {
-  local purpose package missing=() as_root=()
+  local package missing=() as_root=()
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt-get, so nothing is installed. doc/install.md lists what is needed." >&2
     return
   fi
-  while read -r purpose package; do
-    [[ -n $purpose && " $* " == *" $purpose "* ]] || continue
+  for package in $(packages_for "$@"); do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$package")
-  done <"$root/pipelines/debian-packages"
+  done
   ((${#missing[@]})) || return 0
 
   echo "Installing with apt-get: ${missing[*]}"
@@ -24,6 +28,13 @@ install_packages() {
   fi
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${missing[@]}"
+
+  # Debian starts these as it installs them, but the tests run their own.
+  for package in "${missing[@]}"; do
+    [[ $package =~ ^(munge|slurmctld|slurmd)$ ]] || continue
+    "${as_root[@]}" service "$package" stop >/dev/null 2>&1 || true
+    "${as_root[@]}" update-rc.d "$package" disable >/dev/null 2>&1 || true
+  done
 }
 
 # A new build folder gets CUDA only for the GPUs in this machine: compiling for every family takes minutes.
@@ -45,16 +56,4 @@ prepare_plugin() {
   configure_build
   ninja -C "$build" plugin/libgstgeodesic.so
   export GST_PLUGIN_PATH=$build/plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
-}
-
-# render_to FILE PIPELINE...: an older file stays until the new one is whole. The name never enters the pipeline,
-# whose parser would read quotes in it.
-render_to() {
-  partial=$1.part
-  exec 3>"$partial"
-  trap 'rm -f -- "$partial"' EXIT
-  prepare_plugin 3>&-
-  gst-launch-1.0 -e --no-position "${@:2}" ! fdsink fd=3
-  mv -- "$partial" "$1"
-  echo "Wrote $1"
 }
