@@ -47,6 +47,7 @@ struct GeoBackend {
       *unresolved; /* GEO_MAX_BATCH counts for each batch in flight, which kernels and the host both reach */
 
   GeoWatch *watch;
+  gboolean measured;  /* whether the batch in hand is timed */
   gboolean abandoned; /* the batch was interrupted, so its frames are left unfinished */
   double done, share; /* of the batch: before the work in hand, and in it */
 
@@ -70,7 +71,7 @@ struct GeoBackend {
   /* Counts the time since the last call as that phase's. */
   void (*end_phase)(GeoBackend *backend, GeoPhase phase);
   /* The downloads overlap the next batch. */
-  void (*end_batch)(GeoBackend *backend, const GeoDownload *downloads, guint count, gboolean measured);
+  void (*end_batch)(GeoBackend *backend, const GeoDownload *downloads, guint count);
   /* Waits for the oldest batch, and gives its times and bytes. */
   void (*wait)(GeoBackend *backend, GeoStats *stats);
   void (*free)(GeoBackend *backend);

@@ -6,6 +6,7 @@
 #include "kernels/general/emission_plan.h"
 #include "kernels/general/plan.h"
 #include "kernels/optics.h"
+#include "kernels/wormhole/sweep_table.h"
 
 #include <stdint.h>
 
@@ -141,6 +142,12 @@ typedef struct {
   int blurred, first_instant[GEO_LEVELS];
 } GeoSampling;
 
+typedef enum {
+  GEO_RAYS_KERR,      /* physics/ */
+  GEO_RAYS_GENERAL,   /* general/ */
+  GEO_RAYS_TABULATED, /* wormhole/ */
+} GeoRayMethod;
+
 typedef struct {
   int width, height;
   int projection; /* GeoProjection */
@@ -163,9 +170,9 @@ typedef struct {
   GeoGas gas;
   uint32_t *unresolved;   /* a count that the host can read */
   const int *interrupted; /* on the CPU, becomes nonzero when the frame is no longer wanted */
-  int first_row;          /* on CUDA, of the band that a launch covers */
-  int general;            /* whether the general integrator traces the rays */
+  int method;             /* GeoRayMethod */
   GeoChunk chunk;
+  GeoWormhole wormhole;
 } GeoFrame;
 
 /* One Gaussian pass of the bloom, which resamples `from` along one axis, and may add a coarser image. */

@@ -20,6 +20,7 @@ kernel_sources = files(
   'host/viewpoint.c',
   'physics/kerr_newman.c',
   'physics/rotation.c',
+  'wormhole/sweeps.c',
 )
 embed = [cc.cmd_array(), '-c', files('embed.S'), '-DCONTENTS="@INPUT@"', '-o', '@OUTPUT@']
 kernel_deps = [glib_dep, math_dep]
@@ -41,7 +42,8 @@ subdir('general')
 
 cpu_kernels = []
 foreach name, arguments : instruction_sets
-  cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c', 'cpu/wide_kernels.c', general_cpu_sources,
+  cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c', 'cpu/wide_kernels.c', 'cpu/wormhole_kernels.c',
+    general_cpu_sources,
     c_args: arguments + ['-DGEO_INSTRUCTION_SET=' + name, '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'],
     include_directories: root_include, dependencies: glib_dep, gnu_symbol_visibility: 'hidden')
 endforeach

@@ -15,7 +15,7 @@ enum { GEO_ENERGY, GEO_SWIRL, GEO_POLAR_MOMENTUM, GEO_INFALL, GEO_PHOTON_CONSTAN
   /* The observer at one instant. */                                                                         \
   typedef struct {                                                                                           \
     Number constants[GEO_PHOTON_CONSTANTS][4]; /* linear in (1, forward, right, up) of the look */           \
-    Number inverse_radius;                     /* in a wormhole, the signed l instead */                     \
+    Number inverse_radius;                     /* in a wormhole, l or its geo_sweep_place() */               \
     Number sin_theta, cos_theta;                                                                             \
     Number azimuth;    /* ingoing if the frame is `near` */                                                  \
     Number half_field; /* half the frame's width: a tangent, an angle or a length, by projection */          \

@@ -9,6 +9,7 @@
 #include "kernels/host/film.h"
 #include "kernels/host/view.h"
 #include "kernels/planes.h"
+#include "kernels/wormhole/sweeps.h"
 
 #include <string.h>
 
@@ -29,6 +30,7 @@ struct GeoRenderer {
   GeoBlock blackbody, viewpoints, light, bloom;
   LoadedSky skies[2]; /* the second for a wormhole's far side */
   GeoChunks chunks;
+  GeoSweeps sweeps;
   GeoVideoSky video_sky;
   /* A ring of tables, so that each frame of one launch can have its own. */
   GeoBlock disk_tables;
@@ -70,7 +72,7 @@ void geo_renderer_free(GeoRenderer *renderer) {
   GeoBackend *backend = renderer->backend;
   GeoBlock *blocks[] = {&renderer->blackbody,     &renderer->disk_tables, &renderer->skies[0].data,
                         &renderer->skies[1].data, &renderer->viewpoints,  &renderer->light,
-                        &renderer->bloom};
+                        &renderer->bloom,         &renderer->sweeps.table};
   for (guint i = 0; i < G_N_ELEMENTS(blocks); i++)
     geo_block_clear(backend, blocks[i]);
   for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++) {
@@ -105,7 +107,7 @@ static uint32_t *unresolved_counts(const GeoRenderer *renderer, guint batch) {
 }
 
 static void end_phase(GeoRenderer *renderer, GeoPhase phase) {
-  if (open_slot(renderer)->measured)
+  if (renderer->backend->measured)
     renderer->backend->end_phase(renderer->backend, phase);
 }
 
@@ -123,7 +125,7 @@ static void run(GeoRenderer *renderer, GeoStage stage, const GeoFrame *frames, i
   backend->done = renderer->progress;
   backend->share = count * renderer->view_share * stage_share(stage, &frames->sampling);
   renderer->progress += backend->share;
-  if (frames->general && stage != GEO_STAGE_DEVELOP)
+  if (frames->method == GEO_RAYS_GENERAL && stage != GEO_STAGE_DEVELOP)
     geo_chunks_run(&renderer->chunks, backend, stage, frames);
   else
     backend->run(backend, stage, frames, count);
@@ -227,7 +229,7 @@ static gboolean wants_endings(const GeoPixels *pixels) {
 }
 
 static void run_map(GeoRenderer *renderer, const GeoFrame *frame) {
-  if (frame->general) {
+  if (frame->method == GEO_RAYS_GENERAL) {
     run(renderer, GEO_STAGE_MAP, frame, 1, GEO_PHASE_TRACE);
     return;
   }
@@ -248,7 +250,7 @@ static void run_stages(GeoRenderer *renderer, GeoFrame *frame) {
     return;
   }
   if (sampling->max_level == 0 && frame->film.bloom == 0 && !layered && frame->gas.kind == GEO_GAS_NONE &&
-      !frame->general) {
+      frame->method == GEO_RAYS_KERR) {
     defer(renderer, GEO_STAGE_DRAFT, frame);
     return;
   }
@@ -307,7 +309,7 @@ void geo_renderer_begin(GeoRenderer *renderer, guint size, gboolean measured) {
   slot->measured = measured, slot->frames = 0;
   renderer->batch_size = size;
   renderer->progress = renderer->backend->done = renderer->backend->share = 0;
-  renderer->backend->abandoned = FALSE;
+  renderer->backend->abandoned = FALSE, renderer->backend->measured = measured;
   if (measured)
     geo_block_reserve(renderer->backend, &slot->counters, sizeof(GeoCounters), "statistics");
   const gsize tables = (size + 1) * sizeof(GeoDiskTables);
@@ -338,8 +340,10 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
     geo_plan_gas(scene->camera, scene->look, pixels.layout, &frame);
   }
   frame.pixels = pixels;
-  if (frame.general)
+  if (frame.method == GEO_RAYS_GENERAL)
     geo_chunks_plan(&renderer->chunks, renderer->backend, scene->camera, scene->look, &frame);
+  else if (frame.method == GEO_RAYS_TABULATED)
+    frame.wormhole = geo_sweeps_plan(&renderer->sweeps, renderer->backend, &view.disk.geometry);
   for (int eye = 0; eye < view.eyes; eye++) {
     renderer->view_share = 1.0 / (renderer->batch_size * view.eyes);
     GByteArray *viewpoints = renderer->host_viewpoints;
@@ -357,8 +361,7 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
 gboolean geo_renderer_submit(GeoRenderer *renderer, GError **error) {
   GeoBackend *backend = renderer->backend;
   run_deferred(renderer);
-  backend->end_batch(backend, (const GeoDownload *)renderer->downloads->data, renderer->downloads->len,
-                     open_slot(renderer)->measured);
+  backend->end_batch(backend, (const GeoDownload *)renderer->downloads->data, renderer->downloads->len);
   g_array_set_size(renderer->downloads, 0);
   renderer->submitted++;
   if (backend->abandoned && !backend->error)

@@ -56,8 +56,8 @@ void geo_renderer_watch(GeoRenderer *renderer, GeoWatch *watch);
 /* What does the work, in words. */
 const char *geo_renderer_describe(const GeoRenderer *renderer);
 
-/* Whether the general integrator traces this scene. */
-gboolean geo_scene_is_general(const GeoCamera *camera, const GeoLook *look, GeoLayout layout);
+/* The fastest that suits the scene and its settings. */
+GeoRayMethod geo_scene_method(const GeoCamera *camera, const GeoLook *look, GeoLayout layout);
 /* Whether the camera is well formed, and the look possible in its spacetime. */
 gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **error);
 

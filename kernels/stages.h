@@ -72,53 +72,90 @@ GEO_FN void trace_quad(const GeoFrame *frame, Variant variant, whole left, whole
   }
 }
 
-/* Replaces a pixel by the mean of 4^level rays, summed in a fixed order. `team` quads of threads share them,
- * of which this is number `member`; motion blur needs a team of one, since each instant follows from the
- * last. */
-GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, bool blurred, whole column, whole row,
-                         int level, int team, int member, mask which, whole record) {
-  const int quads = 1 << (2 * level - 2);
+/* A pixel that is to be the mean of 4^level rays, summed in a fixed order. `team` quads of threads share
+ * them, of which this is number `member`; motion blur needs a team of one, since each instant follows from
+ * the last. */
+typedef struct {
+  whole column, row, record;
+  mask listed; /* false in lanes that only fill a vector or a warp */
+  int level, team, member;
+} RefinedPixel;
+
+#define REFINED_SUMS 7
+
+/* All that such a pixel takes from one quad of rays, or one launch, to the next. */
+typedef struct {
+  real sums[REFINED_SUMS][QUAD_PARTS];
+  Trail trail[QUAD_PARTS];
+  int cell[2];
+  int index; /* of the next quad; -1 only starts the trails */
+} Refinement;
+
+GEO_FN int quads_in(const RefinedPixel *pixel) {
+  return 1 << (2 * pixel->level - 2);
+}
+
+GEO_FN void refinement_start(Refinement *refinement, const RefinedPixel *pixel, bool blurred) {
+  FOR_EACH_PART (part) {
+    refinement->trail[part].direction = triple(0.0f, 0.0f, 0.0f);
+    refinement->trail[part].known = spread_whole(0) != 0;
+    UNROLLED
+    for (int i = 0; i < REFINED_SUMS; i++)
+      refinement->sums[i][part] = spread(0.0f);
+  }
+  refinement->cell[0] = refinement->cell[1] = 0;
+  refinement->index = blurred ? -1 : pixel->member;
+}
+
+/* Adds a quad of rays, and tells whether more are to come. */
+GEO_FN bool refinement_advance(Refinement *refinement, const GeoFrame *frame, Variant variant,
+                               const RefinedPixel *pixel, bool blurred) {
+  const int quads = quads_in(pixel), index = refinement->index;
+  const int instant = blurred ? frame->sampling.first_instant[pixel->level] + 1 + index : 0;
   const float rays = (float)(4 * quads);
   Quad quad;
   /* The rays' own spread adds to a star's width. Their lattice is 1 + 1/rays times as open as a square one.
    */
   quad.star_variance = (frame->sky.star_variance - (1 - 1 / (rays * rays)) / 12) * rays * rays / (rays + 1);
-  quad.counted = which, quad.instants = (float)quads;
+  quad.counted = pixel->listed, quad.instants = (float)quads;
   quad.duration = blurred ? frame->sampling.shutter_time / (float)quads : 0;
-  Trail trail[QUAD_PARTS];
-  real sums[7][QUAD_PARTS];
-  FOR_EACH_PART (part) {
-    trail[part].direction = triple(0.0f, 0.0f, 0.0f), trail[part].known = spread_whole(0) != 0;
-    UNROLLED
-    for (int i = 0; i < 7; i++)
-      sums[i][part] = spread(0.0f);
-  }
-
-  int cell[2] = {0, 0};
-  ROLLED
-  for (int index = blurred ? -1 : member; index < quads; index += team) {
-    const int instant = blurred ? frame->sampling.first_instant[level] + 1 + index : 0;
-    quad.view = blurred || variant.panorama ? viewpoint_at(frame, instant * frame->stations)
-                                            : &frame->optics.viewpoint;
-    quad.record = record + 4 * (index + blurred) * frame->chunk.places;
-    place_quad(&quad, column, row, level, index < 0 ? 0 : index, cell);
-    Sample sample[QUAD_PARTS];
-    sample_quad(frame, variant, &quad, false, blurred ? trail : NULL, sample);
-    if (index < 0)
-      continue;
+  quad.view =
+      blurred || variant.panorama ? viewpoint_at(frame, instant * frame->stations) : &frame->optics.viewpoint;
+  quad.record = pixel->record + 4 * (index + blurred) * frame->chunk.places;
+  place_quad(&quad, pixel->column, pixel->row, pixel->level, index < 0 ? 0 : index, refinement->cell);
+  Sample sample[QUAD_PARTS];
+  sample_quad(frame, variant, &quad, false, blurred ? refinement->trail : NULL, sample);
+  if (!blurred || index >= 0)
     FOR_EACH_PART (part) {
       const Triple disk = sample[part].disk, sky = plus(sample[part].sky, sample[part].stars);
-      sums[0][part] += disk.x, sums[1][part] += disk.y, sums[2][part] += disk.z;
-      sums[3][part] += sky.x, sums[4][part] += sky.y, sums[5][part] += sky.z;
-      sums[6][part] += sample[part].shadow;
+      const real parts[REFINED_SUMS] = {disk.x, disk.y, disk.z, sky.x, sky.y, sky.z, sample[part].shadow};
+      UNROLLED
+      for (int i = 0; i < REFINED_SUMS; i++)
+        refinement->sums[i][part] += parts[i];
     }
-  }
-  real means[7];
+  refinement->index += pixel->team;
+  return refinement->index < quads;
+}
+
+GEO_FN void refinement_finish(const Refinement *refinement, const GeoFrame *frame,
+                              const RefinedPixel *pixel) {
+  real means[REFINED_SUMS];
   UNROLLED
-  for (int i = 0; i < 7; i++)
-    means[i] = team_sum(quad_sum(sums[i]), team) * (1 / rays);
-  store_layers(frame, column, row, triple(means[0], means[1], means[2]), triple(means[3], means[4], means[5]),
-               means[6], which & (spread_whole(quad_corner(0) + member) == 0));
+  for (int i = 0; i < REFINED_SUMS; i++)
+    means[i] = team_sum(quad_sum(refinement->sums[i]), pixel->team) * (0.25f / (float)quads_in(pixel));
+  store_layers(frame, pixel->column, pixel->row, triple(means[0], means[1], means[2]),
+               triple(means[3], means[4], means[5]), means[6],
+               pixel->listed & (spread_whole(quad_corner(0) + pixel->member) == 0));
+}
+
+/* Leaves it unfinished if the frame is interrupted. */
+GEO_FN void refine_pixel(const GeoFrame *frame, Variant variant, const RefinedPixel *pixel, bool blurred) {
+  Refinement refinement;
+  refinement_start(&refinement, pixel, blurred);
+  ROLLED
+  for (bool more = true; more && !is_raised(frame->interrupted);)
+    more = refinement_advance(&refinement, frame, variant, pixel, blurred);
+  refinement_finish(&refinement, frame, pixel);
 }
 
 GEO_FN void store_light_map(const GeoFrame *frame, whole column, whole row, Triple picture, mask which) {

@@ -19,4 +19,6 @@ typedef struct {
   guint64 frames, rays, steps, unresolved_rays;
   guint64 bytes_to_device, bytes_from_device; /* kernels' arguments included; these statistics left out */
   guint64 nanoseconds[GEO_PHASES];
+  guint64 launches;
+  guint64 longest_launch; /* nanoseconds; the only one that is no sum */
 } GeoStats;

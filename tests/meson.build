@@ -25,6 +25,7 @@ executable('reference-rays',
   'reference/camera.c', 'reference/hamilton.c', 'reference/reference_rays.c', 'reference/spacetime.c',
   include_directories: root_include, dependencies: [glib_dep, math_dep])
 
+executable('time-interruption', 'benchmark/time_interruption.c', dependencies: support_dep)
 executable('time-live', 'benchmark/time_live.c', dependencies: support_dep)
 executable('time-pipeline', 'benchmark/time_pipeline.c', dependencies: support_dep)
 if have_cuda

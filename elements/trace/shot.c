@@ -51,7 +51,8 @@ GeoShot *geo_shot_new(GstBuffer *input, GstElement *element, const GeoTraceSetti
 /* What a plane needs and the shot lacks, or NULL. */
 static const char *lack_for(const GeoShot *shot, GeoRayPlane plane) {
   const GeoLook *look = &shot->settings.look;
-  if (plane == GEO_PLANE_DRIFT && !geo_scene_is_general(&shot->camera, look, GEO_LAYOUT_RAY_MAP))
+  if (plane == GEO_PLANE_DRIFT &&
+      geo_scene_method(&shot->camera, look, GEO_LAYOUT_RAY_MAP) != GEO_RAYS_GENERAL)
     return "drift, which needs integrator=hamiltonian";
   if (plane == GEO_PLANE_INTENSITY && shot->camera.projection != GEO_PROJECTION_PLANE)
     return "intensity, which needs the camera's projection=plane";

@@ -4,8 +4,9 @@
 
 /* In the order of GeoStats. */
 static const char *const names[] = {
-    "frames",   "rays",       "steps",       "unresolved-rays", "bytes-to-device", "bytes-from-device",
-    "sky-time", "trace-time", "refine-time", "bloom-time",      "develop-time",    "download-time"};
+    "frames",   "rays",          "steps",       "unresolved-rays", "bytes-to-device", "bytes-from-device",
+    "sky-time", "trace-time",    "refine-time", "bloom-time",      "develop-time",    "download-time",
+    "launches", "longest-launch"};
 G_STATIC_ASSERT(sizeof(GeoStats) == G_N_ELEMENTS(names) * sizeof(guint64));
 
 static GstStructure *describe(const GeoStats *stats, const char *backend, int quality) {
@@ -29,8 +30,9 @@ void geo_statistics_reset(GeoStatistics *statistics, GstElement *element, const 
 void geo_statistics_add(GeoStatistics *statistics, const GeoStats *batch, int quality,
                         GstClockTime timestamp) {
   GST_OBJECT_LOCK(statistics->element);
-  for (gsize offset = 0; offset < sizeof *batch; offset += sizeof(guint64))
+  for (gsize offset = 0; offset < offsetof(GeoStats, longest_launch); offset += sizeof(guint64))
     G_STRUCT_MEMBER(guint64, &statistics->total, offset) += G_STRUCT_MEMBER(guint64, batch, offset);
+  statistics->total.longest_launch = MAX(statistics->total.longest_launch, batch->longest_launch);
   statistics->quality = quality;
   GST_OBJECT_UNLOCK(statistics->element);
   GstStructure *structure = describe(batch, statistics->backend, quality);

@@ -173,8 +173,7 @@ static void sky_row(gpointer data, int row) {
 
 static void cpu_sky_pass(GeoBackend *backend, const GeoSkyPass *pass) {
   CpuBackend *cpu = (CpuBackend *)backend;
-  if (!backend->error)
-    geo_workers_run(cpu->workers, pass->to.height, sky_row, &(Work){cpu->kernels, .pass = pass});
+  run_watched(backend, pass->to.height, sky_row, &(Work){cpu->kernels, .pass = pass});
 }
 
 static void cpu_end_phase(GeoBackend *backend, GeoPhase phase) {
@@ -186,7 +185,7 @@ static void cpu_end_phase(GeoBackend *backend, GeoPhase phase) {
 }
 
 static void cpu_end_batch(GeoBackend *backend, G_GNUC_UNUSED const GeoDownload *downloads,
-                          G_GNUC_UNUSED guint count, G_GNUC_UNUSED gboolean measured) {
+                          G_GNUC_UNUSED guint count) {
   ((CpuBackend *)backend)->ended++;
 }
 

@@ -1,33 +1,8 @@
-#include "kernels/cpu/lane_blocks.h"
+#include "kernels/cpu/picture_tiles.h"
 #include "kernels/general/transport_map.h"
 #include "kernels/physics/ray_map.h"
 #include "kernels/shading/milky_way.h"
 #include "kernels/shading/sky_mips.h"
-#include "kernels/stages.h"
-
-/* A list of the tile's pixels for each level, taken a full set of lanes at a time. */
-static void refine_tile(const GeoFrame *frame, int left, int top) {
-  const int right = MIN(left + GEO_CPU_TILE_WIDTH, frame->width),
-            bottom = MIN(top + GEO_CPU_TILE_HEIGHT, frame->height);
-  enum { CAPACITY = GEO_CPU_TILE_WIDTH * GEO_CPU_TILE_HEIGHT };
-  uint32_t lists[GEO_LEVELS][CAPACITY];
-  int counts[GEO_LEVELS] = {0};
-  for (int x = left; x < right; x += LANES_ACROSS)
-    for (int y = top; y < bottom; y += LANES_DOWN) {
-      const whole column = x + lane_numbers() % LANES_ACROSS, row = y + lane_numbers() / LANES_ACROSS;
-      const whole level = pixel_level(frame, column, row);
-      FOR_EACH_LANE (lane)
-        lists[LANE(level, lane)][counts[LANE(level, lane)]++] = LANE(row, lane) << 16 | LANE(column, lane);
-    }
-  for (int level = 1; level < GEO_LEVELS; level++)
-    for (int first = 0; first < counts[level] && !is_interrupted(frame); first += GEO_LANES) {
-      const whole entry = first + lane_numbers();
-      const mask listed = entry < counts[level];
-      const whole place = (whole)fetch_bits(lists[level], pick_whole(listed, entry, first));
-      refine_pixel(frame, general_variant(frame, frame->gas.kind), frame->sampling.blurred, place & 0xffff,
-                   place >> 16, level, 1, 0, listed, spread_whole(0));
-    }
-}
 
 static void map_block(const GeoFrame *frame, whole column, whole row) {
   map_pixel(frame, column, row);
@@ -41,26 +16,20 @@ static void draft_block(const GeoFrame *frame, whole left, whole top) {
   draft_quad(frame, general_variant(frame, frame->gas.kind), left, top);
 }
 
-static void trace_block(const GeoFrame *frame, whole left, whole top) {
-  trace_quad(frame, general_variant(frame, frame->gas.kind), left, top, spread_whole(0));
-}
-
 static void develop_block(const GeoFrame *frame, whole left, whole top) {
   develop_quad(frame, left, top);
 }
 
 static void run_tile(GeoStage stage, const GeoFrame *frame, int left, int top) {
-  if (stage == GEO_STAGE_REFINE)
-    refine_tile(frame, left, top);
+  if (stage == GEO_STAGE_TRACE || stage == GEO_STAGE_REFINE)
+    (frame->method == GEO_RAYS_TABULATED ? OF_THIS_SET(geo_wormhole_tile) : picture_tile)(stage, frame, left,
+                                                                                          top);
   else if (stage == GEO_STAGE_WIDE_MAP || stage == GEO_STAGE_WIDE_INTENSITY)
     OF_THIS_SET(geo_wide_map_tile)(stage, frame, left, top);
   else if (stage == GEO_STAGE_MAP || stage == GEO_STAGE_INTENSITY)
     for_each_block(frame, left, top, 1, stage == GEO_STAGE_MAP ? map_block : intensity_block);
   else
-    for_each_block(frame, left, top, 2,
-                   stage == GEO_STAGE_DRAFT   ? draft_block
-                   : stage == GEO_STAGE_TRACE ? trace_block
-                                              : develop_block);
+    for_each_block(frame, left, top, 2, stage == GEO_STAGE_DRAFT ? draft_block : develop_block);
 }
 
 static void sky_row(const GeoSkyPass *pass, int row) {

@@ -20,18 +20,15 @@ GEO_FN whole lane_numbers(void) {
   return numbers;
 }
 
-GEO_FN bool is_interrupted(const GeoFrame *frame) {
-  return g_atomic_int_get(frame->interrupted);
-}
-
 /* Calls `work` on the blocks of a tile, with lanes `side` pixels apart. */
 GEO_FN void for_each_block(const GeoFrame *frame, int left, int top, int side,
                            void (*work)(const GeoFrame *frame, whole column, whole row)) {
   const int right = MIN(left + GEO_CPU_TILE_WIDTH, frame->width),
             bottom = MIN(top + GEO_CPU_TILE_HEIGHT, frame->height);
   for (int y = top; y < bottom; y += side * LANES_DOWN)
-    for (int x = left; x < right && !is_interrupted(frame); x += side * LANES_ACROSS)
+    for (int x = left; x < right && !is_raised(frame->interrupted); x += side * LANES_ACROSS)
       work(frame, x + side * (lane_numbers() % LANES_ACROSS), y + side * (lane_numbers() / LANES_ACROSS));
 }
 
+void OF_THIS_SET(geo_wormhole_tile)(GeoStage stage, const GeoFrame *frame, int left, int top);
 void OF_THIS_SET(geo_wide_map_tile)(GeoStage stage, const GeoFrame *frame, int left, int top);

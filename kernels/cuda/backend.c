@@ -53,38 +53,28 @@ static void cuda_take(GeoBackend *backend, void *to, void *from, gsize size) {
 }
 
 static void add_mark(CudaBackend *cuda, GeoPhase phase, CUstream stream) {
-  Batch *batch = open_batch(cuda);
-  Mark made = {0};
-  if (batch->marks_used == batch->marks->len && CALL(cuda, cuEventCreate, &made.event, CU_EVENT_DEFAULT))
-    g_array_append_val(batch->marks, made);
-  if (!cuda->base.error) {
-    Mark *mark = &g_array_index(batch->marks, Mark, batch->marks_used++);
-    mark->phase = phase;
-    (void)CALL(cuda, cuEventRecord, mark->event, stream);
-  }
+  if (cuda->base.measured)
+    geo_cuda_mark(cuda, &open_batch(cuda)->phase_marks, phase, stream);
 }
 
 static void cuda_end_phase(GeoBackend *backend, GeoPhase phase) {
   add_mark((CudaBackend *)backend, phase, ((CudaBackend *)backend)->work);
 }
 
-static void cuda_end_batch(GeoBackend *backend, const GeoDownload *downloads, guint count,
-                           gboolean measured) {
+static void cuda_end_batch(GeoBackend *backend, const GeoDownload *downloads, guint count) {
   CudaBackend *cuda = (CudaBackend *)backend;
   Batch *batch = open_batch(cuda);
   if (count > 0 && CALL(cuda, cuEventRecord, cuda->rendered, cuda->work) &&
       CALL(cuda, cuStreamWaitEvent, cuda->downloads, cuda->rendered, 0)) {
-    if (measured)
-      add_mark(cuda, GEO_PHASE_IDLE, cuda->downloads);
+    add_mark(cuda, GEO_PHASE_IDLE, cuda->downloads);
     for (guint i = 0; i < count && CALL(cuda, cuMemcpyDtoHAsync, downloads[i].to,
                                         (CUdeviceptr)downloads[i].from, downloads[i].size, cuda->downloads);
          i++)
       batch->stats.bytes_from_device += downloads[i].size;
-    if (measured)
-      add_mark(cuda, GEO_PHASE_DOWNLOAD, cuda->downloads);
+    add_mark(cuda, GEO_PHASE_DOWNLOAD, cuda->downloads);
   }
   (void)CALL(cuda, cuEventRecord, batch->done, count > 0 ? cuda->downloads : cuda->work);
-  cuda->ended++;
+  cuda->ended++, cuda->queued_seconds = 0;
 }
 
 static void cuda_wait(GeoBackend *backend, GeoStats *stats) {
@@ -92,16 +82,9 @@ static void cuda_wait(GeoBackend *backend, GeoStats *stats) {
   Batch *batch = &cuda->batches[cuda->waited++ % GEO_BATCHES_IN_FLIGHT];
   if (!CALL(cuda, cuEventSynchronize, batch->done))
     drain(cuda);
+  geo_cuda_read_marks(cuda, batch);
   *stats = batch->stats;
-  const Mark *marks = (const Mark *)batch->marks->data;
-  for (guint i = 1; i < batch->marks_used; i++) {
-    float milliseconds;
-    if (marks[i].phase != GEO_PHASE_IDLE &&
-        CALL(cuda, cuEventElapsedTime, &milliseconds, marks[i - 1].event, marks[i].event))
-      stats->nanoseconds[marks[i].phase] += (guint64)(1e6 * milliseconds);
-  }
   batch->stats = (GeoStats){0};
-  batch->marks_used = 0;
 }
 
 static void destroy_event(CudaBackend *cuda, CUevent event) {
@@ -120,9 +103,8 @@ static void cuda_free(GeoBackend *backend) {
   destroy_event(cuda, cuda->rendered);
   for (Batch *batch = cuda->batches; batch < cuda->batches + GEO_BATCHES_IN_FLIGHT; batch++) {
     destroy_event(cuda, batch->done);
-    for (guint i = 0; i < batch->marks->len; i++)
-      destroy_event(cuda, g_array_index(batch->marks, Mark, i).event);
-    g_array_unref(batch->marks);
+    geo_cuda_clear_marks(cuda, &batch->phase_marks);
+    geo_cuda_clear_marks(cuda, &batch->launch_marks);
   }
   if (cuda->work)
     IN_CONTEXT(cuda, cuStreamDestroy, cuda->work);
@@ -149,9 +131,7 @@ static gboolean start(CudaBackend *cuda) {
     return FALSE;
   }
   /* With unified addresses, kernels reach this memory by the host's pointer. */
-  if (!CALL(cuda, cuDeviceGetAttribute, &cuda->double_cost,
-            CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, device) ||
-      !CALL(cuda, cuMemHostAlloc, (void **)&cuda->mailbox, sizeof *cuda->mailbox, CU_MEMHOSTALLOC_DEVICEMAP))
+  if (!CALL(cuda, cuMemHostAlloc, (void **)&cuda->mailbox, sizeof *cuda->mailbox, CU_MEMHOSTALLOC_DEVICEMAP))
     return FALSE;
   cuda->base.unresolved = cuda->mailbox->unresolved;
   for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++)
@@ -171,8 +151,6 @@ GeoBackend *geo_cuda_backend_new(gpointer context, GError **error) {
   CudaBackend *cuda = g_new0(CudaBackend, 1);
   cuda->driver = driver;
   cuda->context = context;
-  for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++)
-    cuda->batches[i].marks = g_array_new(FALSE, FALSE, sizeof(Mark));
   cuda->base = (GeoBackend){
       .allocate = cuda_allocate,
       .release = cuda_release,

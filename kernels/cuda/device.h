@@ -5,7 +5,7 @@
 #include "kernels/cuda/driver.h"
 #include "kernels/cuda/launch_shapes.h"
 
-typedef enum { SINGLE, WIDE, GENERAL, WIDE_GENERAL, RECORDS, MODULES } Module;
+typedef enum { SINGLE, WIDE, WORMHOLE, GENERAL, WIDE_GENERAL, RECORDS, MODULES } Module;
 
 typedef enum {
   MAP,
@@ -26,6 +26,9 @@ typedef enum {
   BLUR,
   SKY_PASS,
   DEVELOP,
+  WORMHOLE_TRACE,
+  WORMHOLE_REFINE,
+  WORMHOLE_REFINE_SHARP,
   MARCH,
   MARCH_GAS,
   WIDE_MARCH,
@@ -34,22 +37,23 @@ typedef enum {
   KERNELS
 } Kernel;
 
+/* Events, which are kept for the next batch. */
 typedef struct {
-  CUevent event;
-  GeoPhase phase; /* that it ends */
-} Mark;
+  GArray *all;
+  guint used;
+} Marks;
 
 typedef struct {
   CUevent done;
-  GArray *marks; /* kept for the next batch */
-  guint marks_used;
+  Marks phase_marks, launch_marks; /* each launch has two */
   GeoStats stats;
 } Batch;
 
 /* Pinned host memory. */
 typedef struct {
   uint32_t unresolved[GEO_BATCHES_IN_FLIGHT * GEO_MAX_BATCH];
-  uint32_t words[GEO_LEVELS + 1];
+  uint32_t starts[GEO_LEVELS];
+  GeoTurns turns;
 } Mailbox;
 
 typedef struct {
@@ -58,6 +62,7 @@ typedef struct {
   CUcontext context;
   CUmodule modules[MODULES];
   CUfunction kernels[KERNELS];
+  int resident_blocks[KERNELS]; /* on a multiprocessor; 0 until it is needed */
   CUstream work, downloads;
   CUevent rendered;
   Batch batches[GEO_BATCHES_IN_FLIGHT];
@@ -65,7 +70,7 @@ typedef struct {
   GeoBlock work_list, frames, parked;
   Mailbox *mailbox;
   int multiprocessors;
-  int double_cost; /* of arithmetic, against single precision */
+  double queued_seconds; /* by the estimate, since the host last waited */
 } CudaBackend;
 
 gboolean geo_cuda_succeeded(CudaBackend *cuda, CUresult result, const char *call);
@@ -94,16 +99,35 @@ typedef struct {
   int across, down, deep, threads;
 } Grid;
 
-static inline Grid grid_over(int width, int height, int block_width, int block_height, int threads) {
-  return (Grid){(width + block_width - 1) / block_width, (height + block_height - 1) / block_height, 1,
-                threads};
-}
+typedef struct {
+  Kernel kernel;
+  const void *subject, *detail; /* the arguments after the first; NULL if the kernel lacks one */
+  double rays;                  /* its cost, in those of a single-precision vacuum; INFINITY if unknown */
+  double done_before, share;    /* of the stage, for the reports of progress */
+} Work;
 
-/* Those of the Kerr path. The others are loaded when they are first launched. */
+/* Those of the Kerr path. The others are loaded when they are first needed. */
 gboolean geo_cuda_load_kernels(CudaBackend *cuda);
-/* Arguments that the kernel lacks are NULL. */
-void geo_cuda_launch(CudaBackend *cuda, Kernel kernel, Grid grid, const void *first, const void *second,
-                     const void *third);
+/* As many blocks as run at once, and the room for their unfinished work. */
+Grid geo_cuda_resident_grid(CudaBackend *cuda, Kernel kernel, gsize *parked_bytes);
+/* `part` is a GeoBand or a GeoSlice. */
+void geo_cuda_launch(CudaBackend *cuda, const Work *work, Grid grid, const void *part);
+
+/* slicing.c */
+
+void geo_cuda_run_bands(CudaBackend *cuda, const Work *work, Grid grid);
+void geo_cuda_run_turns(CudaBackend *cuda, const Work *work);
+double geo_cuda_rays_in_a_launch(const CudaBackend *cuda);
+/* `to` is in the mailbox, and is filled once the launches have finished. */
+void geo_cuda_send_for(CudaBackend *cuda, void *to, const void *from, gsize size);
+gboolean geo_cuda_finish_launches(CudaBackend *cuda);
+
+/* timing.c */
+
+void geo_cuda_mark(CudaBackend *cuda, Marks *marks, GeoPhase phase, CUstream stream);
+/* Adds the times to the statistics of a batch that has finished. */
+void geo_cuda_read_marks(CudaBackend *cuda, Batch *batch);
+void geo_cuda_clear_marks(CudaBackend *cuda, Marks *marks);
 
 /* stages.c: the back end's functions of the same names. */
 

@@ -10,6 +10,7 @@
   X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetAttribute)                                             \
   X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent)                                                   \
   X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuLaunchKernel)                             \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                             \
   X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost)                                              \
   X(cuMemsetD8Async) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoH)                               \
   X(cuStreamCreate) X(cuStreamCreateWithPriority) X(cuStreamDestroy)                                         \

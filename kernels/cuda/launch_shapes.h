@@ -16,20 +16,37 @@
 #define GEO_LIST_THREADS 256
 #define GEO_SCAN_THREADS 1024
 
-/* Refining blocks stay until the list is empty or time is up, so these many must fit at once. */
-#define GEO_REFINE_BLOCKS_PER_MULTIPROCESSOR(far) ((far) ? 4 : 3)
-/* In a turn, a warp takes pixels of one level, and 2^GEO_TEAM_BITS of its quads share each. */
-#define GEO_QUADS_PER_WARP 8
-#define GEO_TEAM_BITS(level, may_share) (!(may_share) ? 0 : (level) > 2 ? 3 : 2 * (level)-2)
-#define GEO_LIST_TURNS(pixels, team_bits)                                                                    \
-  ((((pixels) << (team_bits)) + GEO_QUADS_PER_WARP - 1) / GEO_QUADS_PER_WARP)
-
 /* The pixels to refine, the costliest level first. */
 typedef struct {
   uint32_t *starts;  /* for each level above 0 and each tile, a count and then a start; then the total */
-  uint32_t *taken;   /* how many warps' worth of the list have been handed out */
   uint32_t *levels;  /* of each listing thread's pixels, a byte each */
   uint32_t *entries; /* row << 16 | column */
   int tiles;
-  uint32_t nanoseconds; /* after which a warp takes no more turns */
 } GeoWorkList;
+
+/* A kernel's first argument says which part of the work its launch does: a band of its grid, or a slice of
+ * time. */
+typedef struct {
+  int first_row; /* of blocks */
+} GeoBand;
+
+/* A turn is a warp's worth of work. */
+typedef struct {
+  uint32_t finished, all, taken;
+} GeoTurns;
+
+typedef struct {
+  GeoTurns *turns;
+  uint8_t *parked;      /* room for each thread's unfinished work */
+  int resumes;          /* 0 in the first launch, when nothing is parked */
+  uint32_t nanoseconds; /* UINT32_MAX is never spent */
+} GeoSlice;
+
+#define GEO_PARKED_RAY_BYTES 320
+#define GEO_PARKED_PIXEL_BYTES 64
+
+/* Frames of one size, in the device's memory. */
+typedef struct {
+  const void *frames;
+  int count;
+} GeoFrameList;

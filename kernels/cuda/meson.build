@@ -20,6 +20,7 @@ endforeach
 modules = {
   'entry_points.cu': 'geo_fatbin',
   'wide_entry_points.cu': 'geo_wide_fatbin',
+  'wormhole_entry_points.cu': 'geo_wormhole_fatbin',
   '../general/march.cu': 'geo_march_fatbin',
   '../general/wide_march.cu': 'geo_wide_march_fatbin',
   '../general/shade.cu': 'geo_shade_fatbin',
@@ -37,5 +38,5 @@ foreach path, symbol : modules
   kernel_sources += custom_target(symbol, input: fatbin, output: source + '.o', command: embed + ['-DSYMBOL=' + symbol])
 endforeach
 
-kernel_sources += files('backend.c', 'driver.c', 'kernels.c', 'stages.c')
+kernel_sources += files('backend.c', 'driver.c', 'kernels.c', 'slicing.c', 'stages.c', 'timing.c')
 kernel_deps += [cuda_headers_dep, dependency('gmodule-no-export-2.0')]

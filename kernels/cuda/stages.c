@@ -1,10 +1,5 @@
-/* Turns each stage into launches, none of which holds the GPU for longer than the watch allows.
- *
- * Kernels that stay on the GPU and take turns of work read its clock and leave in time. The others cover as
- * many rows as a cautious estimate allows. Short work is queued whole; in long work the host waits for each
- * launch, so that it can report progress and stop. */
+/* Chooses each stage's kernel, and says how much work it is. */
 #include "kernels/cuda/device.h"
-#include "kernels/general/slices.h"
 #include "kernels/geodesic-camera.h"
 #include "kernels/look.h"
 
@@ -13,46 +8,22 @@
 /* A draft this large gains nothing from sharing a launch. The choice of kernel must not depend on the batch.
  */
 #define LARGE_FRAME (512 * 512)
-
-/* Rays a second that any multiprocessor manages on the Kerr path: several times under an H100's. */
-#define LEAST_RAY_RATE 8e6
-/* Against such a ray. Doubles also pay for the GPU's slower arithmetic. */
-#define GAS_COST 16
-#define DOUBLE_COST 4
-/* Adaptive antialiasing seldom adds a tenth as many rays a pixel. */
-#define ADAPTIVE_RAYS 16
-/* The rest of a launch's time is for finishing the turns in hand. */
-#define WORKING_SHARE 0.6
-/* Longer launches would delay an interruption. */
-#define LONGEST_SLICE_SECONDS 0.1
-/* Estimates up to these are queued whole. */
-#define SHORT_WORK_SECONDS 0.6
-#define MOST_QUEUED_LAUNCHES 12
-
 #define CHUNK_RAYS_PER_MULTIPROCESSOR 24576
 
-static double slice_seconds(const CudaBackend *cuda) {
-  return WORKING_SHARE * fmin(cuda->base.watch->launch_seconds, LONGEST_SLICE_SECONDS);
+/* Adaptive antialiasing seldom adds a tenth as many rays a pixel. */
+#define ADAPTIVE_RAYS 16
+/* What other work costs, in rays. */
+#define PIXEL_COST (1.0 / 8)
+#define TEXEL_COST (1.0 / 2)
+#define TAP_COST (1.0 / 32)
+
+static Grid grid_over(int width, int height, int block_width, int block_height, int threads) {
+  return (Grid){(width + block_width - 1) / block_width, (height + block_height - 1) / block_height, 1,
+                threads};
 }
 
-static double ray_seconds(const CudaBackend *cuda, const GeoFrame *frame) {
-  return (frame->gas.kind == GEO_GAS_NONE ? 1 : GAS_COST) *
-         (frame->wide ? DOUBLE_COST * cuda->double_cost : 1) / (LEAST_RAY_RATE * cuda->multiprocessors);
-}
-
-static gboolean is_short(const CudaBackend *cuda, double seconds) {
-  return seconds <= fmin(SHORT_WORK_SECONDS, MOST_QUEUED_LAUNCHES * slice_seconds(cuda));
-}
-
-static gboolean finish_launches(CudaBackend *cuda) {
-  return CALL(cuda, cuStreamSynchronize, cuda->work);
-}
-
-/* They are in the mailbox once the launches have finished. */
-static void send_for(CudaBackend *cuda, int word, const void *from, int count) {
-  if (CALL(cuda, cuMemcpyDtoHAsync, cuda->mailbox->words + word, (CUdeviceptr)from, count * sizeof(uint32_t),
-           cuda->work))
-    open_batch(cuda)->stats.bytes_from_device += count * sizeof(uint32_t);
+static double pixels_in(const GeoFrame *frame) {
+  return (double)frame->width * frame->height;
 }
 
 static gboolean is_far(const GeoFrame *frame) {
@@ -72,178 +43,171 @@ static gboolean make_list(CudaBackend *cuda, const GeoFrame *frame, GeoWorkList 
   const Grid grid = grid_over(frame->width, frame->height, GEO_LIST_TILE, GEO_LIST_TILE, GEO_LIST_THREADS);
   const gsize tiles = (gsize)grid.across * grid.down, starts = (GEO_LEVELS - 1) * tiles + 1,
               levels = tiles * GEO_LIST_THREADS;
-  const gsize words = starts + 1 + levels + (gsize)frame->width * frame->height;
+  const gsize words = starts + levels + (gsize)frame->width * frame->height;
   uint32_t *memory =
       geo_block_reserve(&cuda->base, &cuda->work_list, words * sizeof(uint32_t), "antialiasing");
-  if (!memory || !geo_backend_proceed(&cuda->base, 0))
+  if (!memory)
     return FALSE;
-  *list =
-      (GeoWorkList){memory, memory + starts, memory + starts + 1, memory + starts + 1 + levels, (int)tiles};
-  geo_cuda_launch(cuda, COUNT, grid, frame, list, NULL);
-  geo_cuda_launch(cuda, SCAN, (Grid){1, 1, 1, GEO_SCAN_THREADS}, list, NULL, NULL);
-  geo_cuda_launch(cuda, FILL, grid, list, NULL, NULL);
-  return TRUE;
-}
-
-static GeoPixelList read_list(CudaBackend *cuda, const GeoWorkList *list) {
-  GeoPixelList pixels = {list->entries};
-  for (int level = 0; level < GEO_LEVELS; level++)
-    send_for(cuda, level, list->starts + (gsize)(GEO_LEVELS - 1 - level) * list->tiles, 1);
-  const uint32_t *starts = cuda->mailbox->words;
-  for (int level = finish_launches(cuda) ? 1 : GEO_LEVELS; level < GEO_LEVELS; level++)
-    pixels.first[level] = (int)starts[level], pixels.count[level] = (int)(starts[level - 1] - starts[level]);
-  return pixels;
+  *list = (GeoWorkList){memory, memory + starts, memory + starts + levels, (int)tiles};
+  geo_cuda_run_bands(cuda, &(Work){COUNT, frame, list, PIXEL_COST * pixels_in(frame)}, grid);
+  geo_cuda_run_bands(cuda, &(Work){SCAN, list}, (Grid){1, 1, 1, GEO_SCAN_THREADS});
+  geo_cuda_run_bands(cuda, &(Work){FILL, list, .rays = PIXEL_COST * pixels_in(frame)}, grid);
+  return geo_backend_proceed(&cuda->base, 0);
 }
 
 void geo_cuda_list_pixels(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *pixels) {
+  CudaBackend *cuda = (CudaBackend *)backend;
   GeoWorkList list;
-  *pixels = make_list((CudaBackend *)backend, frame, &list) ? read_list((CudaBackend *)backend, &list)
-                                                            : (GeoPixelList){0};
+  *pixels = (GeoPixelList){0};
+  if (!make_list(cuda, frame, &list))
+    return;
+  uint32_t *starts = cuda->mailbox->starts;
+  for (int level = 0; level < GEO_LEVELS; level++)
+    geo_cuda_send_for(cuda, starts + level, list.starts + (gsize)(GEO_LEVELS - 1 - level) * list.tiles,
+                      sizeof *starts);
+  if (!geo_cuda_finish_launches(cuda))
+    return;
+  pixels->entries = list.entries;
+  for (int level = 1; level < GEO_LEVELS; level++)
+    pixels->first[level] = (int)starts[level],
+    pixels->count[level] = (int)(starts[level - 1] - starts[level]);
+}
+
+static Kernel refining_kernel(const GeoFrame *frame) {
+  if (frame->method == GEO_RAYS_TABULATED)
+    return frame->sampling.blurred ? WORMHOLE_REFINE : WORMHOLE_REFINE_SHARP;
+  if (frame->gas.kind != GEO_GAS_NONE)
+    return REFINE_GAS;
+  return is_far(frame) && !frame->sampling.blurred ? REFINE_FAR : REFINE;
 }
 
 static void refine(CudaBackend *cuda, const GeoFrame *frame) {
   const GeoSampling *sampling = &frame->sampling;
-  GeoWorkList list;
-  if (!make_list(cuda, frame, &list))
-    return;
-  const Kernel kernel = frame->gas.kind != GEO_GAS_NONE       ? REFINE_GAS
-                        : is_far(frame) && !sampling->blurred ? REFINE_FAR
-                                                              : REFINE;
-  const Grid grid = {cuda->multiprocessors * GEO_REFINE_BLOCKS_PER_MULTIPROCESSOR(kernel == REFINE_FAR), 1, 1,
-                     GEO_BLOCK_THREADS};
+  const Kernel kernel = refining_kernel(frame);
   const int rays = MIN((1 << 2 * sampling->min_level) + ADAPTIVE_RAYS, 1 << 2 * sampling->max_level);
-  const double seconds = ray_seconds(cuda, frame) * frame->width * frame->height * rays;
-  list.nanoseconds = (uint32_t)(1e9 * slice_seconds(cuda));
-  if (is_short(cuda, seconds)) {
-    /* Most of these find nothing left. The last has no deadline, so that nothing can be. */
-    for (int left = (int)(seconds / slice_seconds(cuda)); left >= 0; left--) {
-      list.nanoseconds = left ? list.nanoseconds : UINT32_MAX;
-      geo_cuda_launch(cuda, kernel, grid, frame, &list, NULL);
-    }
-    return;
-  }
-
-  const GeoPixelList pixels = read_list(cuda, &list);
-  uint32_t turns = 0;
-  for (int level = 1; level < GEO_LEVELS; level++)
-    turns += GEO_LIST_TURNS((uint32_t)pixels.count[level], GEO_TEAM_BITS(level, !sampling->blurred));
-  for (uint32_t taken = 0; taken < turns && geo_backend_proceed(&cuda->base, (double)taken / turns);
-       taken = cuda->mailbox->words[0]) {
-    geo_cuda_launch(cuda, kernel, grid, frame, &list, NULL);
-    send_for(cuda, 0, list.taken, 1);
-    finish_launches(cuda);
-  }
+  GeoWorkList list;
+  if (make_list(cuda, frame, &list))
+    geo_cuda_run_turns(cuda, &(Work){kernel, frame, &list,
+                                     kernel == REFINE_GAS ? INFINITY : rays * pixels_in(frame), .share = 1});
 }
 
-static Kernel tracing_kernel(GeoStage stage, const GeoFrame *frame) {
-  switch (stage) {
-  case GEO_STAGE_TRACE:
-    return frame->gas.kind != GEO_GAS_NONE ? TRACE_GAS : is_far(frame) ? TRACE_FAR : TRACE;
-  case GEO_STAGE_DRAFT:
-    return frame->width * frame->height >= LARGE_FRAME && is_plain_draft(frame) ? DRAFT_FAR : DRAFT;
-  case GEO_STAGE_MAP:
-    return MAP;
-  case GEO_STAGE_WIDE_MAP:
-    return WIDE_MAP;
-  default:
-    return stage == GEO_STAGE_INTENSITY ? INTENSITY : WIDE_INTENSITY;
-  }
+static Grid ray_grid(const GeoFrame *frame, int count) {
+  Grid grid =
+      grid_over(frame->width, frame->height, GEO_RAY_BLOCK_WIDTH, GEO_RAY_BLOCK_HEIGHT, GEO_BLOCK_THREADS);
+  grid.deep = count;
+  return grid;
 }
 
-/* This many rows of each frame, from its first_row. Only kernels that read frames from memory take several.
- */
-static void launch_rows(CudaBackend *cuda, GeoStage stage, const GeoFrame *frames, int count, int rows) {
-  const Kernel kernel = tracing_kernel(stage, frames);
-  Grid grid = grid_over(frames->width, rows, GEO_RAY_BLOCK_WIDTH, GEO_RAY_BLOCK_HEIGHT, GEO_BLOCK_THREADS);
-  if (stage == GEO_STAGE_TRACE || kernel == DRAFT_FAR) {
-    geo_cuda_launch(cuda, kernel, grid, frames, NULL, NULL);
-    return;
-  }
+static void trace(CudaBackend *cuda, const GeoFrame *frame) {
+  const Kernel kernel = frame->method == GEO_RAYS_TABULATED ? WORMHOLE_TRACE
+                        : is_far(frame)                     ? TRACE_FAR
+                                                            : TRACE;
+  if (frame->gas.kind != GEO_GAS_NONE)
+    geo_cuda_run_turns(cuda, &(Work){TRACE_GAS, frame, .rays = INFINITY, .share = 1});
+  else
+    geo_cuda_run_bands(cuda, &(Work){kernel, frame, .rays = pixels_in(frame), .share = 1},
+                       ray_grid(frame, 1));
+}
+
+static GeoFrameList upload_frames(CudaBackend *cuda, const GeoFrame *frames, int count) {
   void *memory = geo_block_reserve(&cuda->base, &cuda->frames, count * sizeof *frames, "cameras");
   cuda->base.upload(&cuda->base, memory, frames, count * sizeof *frames);
-  grid.deep = count;
-  geo_cuda_launch(cuda, kernel, grid, (const void *)&memory, NULL, NULL);
+  return (GeoFrameList){memory, count};
 }
 
-static void trace(CudaBackend *cuda, GeoStage stage, const GeoFrame *frames, int count) {
-  const int height = frames->height;
-  double row_seconds = 0;
-  for (int i = 0; i < count; i++)
-    row_seconds = fmax(row_seconds, ray_seconds(cuda, &frames[i]) * frames->width);
-  const int rows = (int)fmin(slice_seconds(cuda) / row_seconds, (double)height * count + 1);
-  const gboolean shares = stage != GEO_STAGE_DRAFT || frames->width * height < LARGE_FRAME;
-  const int together = shares ? MAX(rows / height, 1) : 1;
-  const int band = rows >= height ? height : MAX(rows / GEO_RAY_BLOCK_HEIGHT, 1) * GEO_RAY_BLOCK_HEIGHT;
-  const gboolean waits = !is_short(cuda, row_seconds * height * count);
-
-  for (int first = 0; first < count; first += together)
-    for (int row = 0;
-         row < height && geo_backend_proceed(&cuda->base, (first + (double)row / height) / count);
-         row += band) {
-      GeoFrame part = frames[first];
-      part.first_row = row;
-      launch_rows(cuda, stage, band == height ? frames + first : &part, MIN(together, count - first),
-                  MIN(band, height - row));
-      if (waits)
-        finish_launches(cuda);
+/* Drafts, and maps in single precision: as many frames together as a launch holds. */
+static void trace_together(CudaBackend *cuda, Kernel kernel, const GeoFrame *frames, int count) {
+  const gboolean large_draft = kernel == DRAFT && pixels_in(frames) >= LARGE_FRAME;
+  const int most =
+      large_draft ? 1 : (int)CLAMP(geo_cuda_rays_in_a_launch(cuda) / pixels_in(frames), 1, count);
+  for (int first = 0; first < count; first += most) {
+    const int together = MIN(most, count - first);
+    Work work = {DRAFT_FAR,
+                 frames + first,
+                 NULL,
+                 together * pixels_in(frames),
+                 (double)first / count,
+                 (double)together / count};
+    GeoFrameList list;
+    if (!large_draft || !is_plain_draft(frames + first)) {
+      list = upload_frames(cuda, frames + first, together);
+      work.kernel = kernel, work.subject = &list;
     }
+    geo_cuda_run_bands(cuda, &work, ray_grid(frames, together));
+  }
+}
+
+static void map_in_turns(CudaBackend *cuda, Kernel kernel, const GeoFrame *frames, int count) {
+  const GeoFrameList list = upload_frames(cuda, frames, count);
+  geo_cuda_run_turns(cuda, &(Work){kernel, &list, .rays = INFINITY, .share = 1});
+}
+
+/* The grid has a row for each multiprocessor's worth of blocks, so that it can be cut into bands. */
+static void shade(CudaBackend *cuda, const GeoFrame *frame) {
+  const int threads = 4 * frame->chunk.places, row = cuda->multiprocessors * GEO_BLOCK_THREADS;
+  geo_cuda_run_bands(cuda,
+                     &(Work){frame->chunk.level == 0 ? SHADE_CENTRES : SHADE_LISTED, frame,
+                             .rays = (double)threads * frame->chunk.rounds, .share = 1},
+                     grid_over(MIN(threads, row), threads, GEO_BLOCK_THREADS, row, GEO_BLOCK_THREADS));
+}
+
+static void develop(CudaBackend *cuda, const GeoFrame *frame) {
+  geo_cuda_run_bands(cuda, &(Work){DEVELOP, frame, .rays = PIXEL_COST * pixels_in(frame), .share = 1},
+                     grid_over(frame->width, frame->height, GEO_DEVELOP_BLOCK_WIDTH, GEO_DEVELOP_BLOCK_HEIGHT,
+                               GEO_BLOCK_THREADS));
 }
 
 void geo_cuda_run(GeoBackend *backend, GeoStage stage, const GeoFrame *frames, int count) {
   CudaBackend *cuda = (CudaBackend *)backend;
-  if (stage == GEO_STAGE_REFINE)
+  switch (stage) {
+  case GEO_STAGE_MAP:
+    trace_together(cuda, MAP, frames, count);
+    break;
+  case GEO_STAGE_WIDE_MAP:
+    map_in_turns(cuda, WIDE_MAP, frames, count);
+    break;
+  case GEO_STAGE_INTENSITY:
+    map_in_turns(cuda, INTENSITY, frames, count);
+    break;
+  case GEO_STAGE_WIDE_INTENSITY:
+    map_in_turns(cuda, WIDE_INTENSITY, frames, count);
+    break;
+  case GEO_STAGE_DRAFT:
+    trace_together(cuda, DRAFT, frames, count);
+    break;
+  case GEO_STAGE_TRACE:
+    trace(cuda, frames);
+    break;
+  case GEO_STAGE_REFINE:
     refine(cuda, frames);
-  else if (stage == GEO_STAGE_DEVELOP)
-    geo_cuda_launch(cuda, DEVELOP,
-                    grid_over(frames->width, frames->height, GEO_DEVELOP_BLOCK_WIDTH,
-                              GEO_DEVELOP_BLOCK_HEIGHT, GEO_BLOCK_THREADS),
-                    frames, NULL, NULL);
-  else if (stage == GEO_STAGE_SHADE)
-    geo_cuda_launch(cuda, frames->chunk.level == 0 ? SHADE_CENTRES : SHADE_LISTED,
-                    grid_over(4 * frames->chunk.places, 1, GEO_BLOCK_THREADS, 1, GEO_BLOCK_THREADS), frames,
-                    NULL, NULL);
-  else
-    trace(cuda, stage, frames, count);
-}
-
-/* No more than one launch can shade. */
-int geo_cuda_chunk_rays(GeoBackend *backend) {
-  const CudaBackend *cuda = (CudaBackend *)backend;
-  return cuda->multiprocessors *
-         (int)fmin(CHUNK_RAYS_PER_MULTIPROCESSOR, LEAST_RAY_RATE * slice_seconds(cuda));
-}
-
-void geo_cuda_march(GeoBackend *backend, const GeoFrame *frame, const GeoMarchPlan *plan) {
-  CudaBackend *cuda = (CudaBackend *)backend;
-  const Grid grid = {cuda->multiprocessors * GEO_MARCH_BLOCKS_PER_MULTIPROCESSOR(frame->wide), 1, 1,
-                     GEO_BLOCK_THREADS};
-  const gsize parked = (gsize)grid.across * grid.threads * GEO_PARKED_BYTES;
-  uint8_t *memory =
-      geo_block_reserve(backend, &cuda->parked, parked + sizeof(GeoMarchProgress), "unfinished rays");
-  if (!memory ||
-      !CALL(cuda, cuMemsetD8Async, (CUdeviceptr)(memory + parked), 0, sizeof(GeoMarchProgress), cuda->work))
-    return;
-  GeoMarchSlice slice = {(GeoMarchProgress *)(memory + parked), memory, FALSE,
-                         (uint32_t)(1e9 * slice_seconds(cuda))};
-  const Kernel kernel = frame->wide ? WIDE_MARCH : frame->gas.kind == GEO_GAS_NONE ? MARCH : MARCH_GAS;
-  const uint32_t turns = (uint32_t)(frame->chunk.rounds * frame->chunk.places / GEO_QUADS_PER_WARP);
-  for (uint32_t finished = 0; finished < turns && geo_backend_proceed(backend, (double)finished / turns);
-       finished = cuda->mailbox->words[0]) {
-    geo_cuda_launch(cuda, kernel, grid, frame, plan, &slice);
-    send_for(cuda, 0, &slice.progress->finished, 1);
-    finish_launches(cuda);
-    slice.resumes = TRUE;
+    break;
+  case GEO_STAGE_SHADE:
+    shade(cuda, frames);
+    break;
+  case GEO_STAGE_DEVELOP:
+    develop(cuda, frames);
+    break;
   }
 }
 
+int geo_cuda_chunk_rays(GeoBackend *backend) {
+  return ((CudaBackend *)backend)->multiprocessors * CHUNK_RAYS_PER_MULTIPROCESSOR;
+}
+
+void geo_cuda_march(GeoBackend *backend, const GeoFrame *frame, const GeoMarchPlan *plan) {
+  const Kernel kernel = frame->wide ? WIDE_MARCH : frame->gas.kind == GEO_GAS_NONE ? MARCH : MARCH_GAS;
+  geo_cuda_run_turns((CudaBackend *)backend, &(Work){kernel, frame, plan, INFINITY, .share = 1});
+}
+
 void geo_cuda_blur(GeoBackend *backend, const GeoBlurPass *pass) {
-  geo_cuda_launch((CudaBackend *)backend, BLUR,
-                  grid_over(pass->to.width, pass->to.height, GEO_BLOCK_THREADS, 1, GEO_BLOCK_THREADS), pass,
-                  NULL, NULL);
+  const double taps = fmin(6 * pass->sigma + 4, pass->vertical ? pass->from.height : pass->from.width);
+  geo_cuda_run_bands((CudaBackend *)backend,
+                     &(Work){BLUR, pass, .rays = TAP_COST * taps * pass->to.width * pass->to.height},
+                     grid_over(pass->to.width, pass->to.height, GEO_BLOCK_THREADS, 1, GEO_BLOCK_THREADS));
 }
 
 void geo_cuda_sky_pass(GeoBackend *backend, const GeoSkyPass *pass) {
-  geo_cuda_launch((CudaBackend *)backend, SKY_PASS,
-                  grid_over(pass->to.width, pass->to.height, GEO_BLOCK_THREADS, 1, GEO_BLOCK_THREADS), pass,
-                  NULL, NULL);
+  geo_cuda_run_bands((CudaBackend *)backend,
+                     &(Work){SKY_PASS, pass, .rays = TEXEL_COST * pass->to.width * pass->to.height},
+                     grid_over(pass->to.width, pass->to.height, GEO_BLOCK_THREADS, 1, GEO_BLOCK_THREADS));
 }

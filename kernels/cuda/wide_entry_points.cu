@@ -4,12 +4,12 @@
 #include "kernels/general/transport_map.h"
 #include "kernels/physics/ray_map.h"
 
-KERNEL(2) geo_wide_map(const GeoFrame *frames) {
-  const GeoFrame *frame = frame_of_block(frames);
-  map_pixel(frame, ray_column(), ray_row(frame));
+KERNEL(2) geo_wide_map(SLICE, FRAMES) {
+  take_pixel_turns(&slice, &list,
+                   [](const GeoFrame *frame, int column, int row) { map_pixel(frame, column, row); });
 }
 
-KERNEL(2) geo_wide_intensity(const GeoFrame *frames) {
-  const GeoFrame *frame = frame_of_block(frames);
-  intensity_pixel(frame, ray_column(), ray_row(frame));
+KERNEL(2) geo_wide_intensity(SLICE, FRAMES) {
+  take_pixel_turns(&slice, &list,
+                   [](const GeoFrame *frame, int column, int row) { intensity_pixel(frame, column, row); });
 }

@@ -6,7 +6,7 @@
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 
-#include "kernels/cuda/launch_shapes.h"
+#include "kernels/cuda/thread_places.cuh"
 #include "kernels/shading/refine.h"
 
 #define PIXELS_PER_LISTER (GEO_LIST_TILE * GEO_LIST_TILE / GEO_LIST_THREADS)
@@ -23,8 +23,8 @@ GEO_FN uint32_t count_in(Tally tally, int level) {
   return (uint32_t)(tally >> 16 * (level - 1)) & 0xffffu;
 }
 
-GEO_FN int this_tile() {
-  return blockIdx.y * gridDim.x + blockIdx.x;
+GEO_FN int this_tile(GeoBand band) {
+  return block_row(band) * gridDim.x + blockIdx.x;
 }
 
 GEO_FN uint32_t *start_of(const GeoWorkList *list, int level, int tile) {
@@ -35,29 +35,27 @@ GEO_FN int lister_column() {
   return blockIdx.x * GEO_LIST_TILE + threadIdx.x % GEO_LIST_TILE;
 }
 
-GEO_FN int lister_row(int pixel) {
-  return blockIdx.y * GEO_LIST_TILE + threadIdx.x / GEO_LIST_TILE * PIXELS_PER_LISTER + pixel;
+GEO_FN int lister_row(GeoBand band, int pixel) {
+  return block_row(band) * GEO_LIST_TILE + threadIdx.x / GEO_LIST_TILE * PIXELS_PER_LISTER + pixel;
 }
 
-extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS)
-    geo_count(const __grid_constant__ GeoFrame frame, const __grid_constant__ GeoWorkList list) {
+extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS) geo_count(BAND, FRAME, LIST) {
   using Reduce = cub::BlockReduce<Tally, GEO_LIST_THREADS>;
   __shared__ typename Reduce::TempStorage storage;
   Tally tally = 0;
   uint32_t levels = 0;
   for (int pixel = 0; pixel < PIXELS_PER_LISTER; pixel++) {
-    const int level = pixel_level(&frame, lister_column(), lister_row(pixel));
+    const int level = pixel_level(&frame, lister_column(), lister_row(band, pixel));
     tally += tally_of(level);
     levels |= level << 8 * pixel;
   }
-  list.levels[this_tile() * GEO_LIST_THREADS + threadIdx.x] = levels;
+  list.levels[this_tile(band) * GEO_LIST_THREADS + threadIdx.x] = levels;
   tally = Reduce(storage).Sum(tally);
   for (int level = 1; threadIdx.x == 0 && level < GEO_LEVELS; level++)
-    *start_of(&list, level, this_tile()) = count_in(tally, level);
+    *start_of(&list, level, this_tile(band)) = count_in(tally, level);
 }
 
-extern "C" __global__ void __launch_bounds__(GEO_SCAN_THREADS)
-    geo_scan(const __grid_constant__ GeoWorkList list) {
+extern "C" __global__ void __launch_bounds__(GEO_SCAN_THREADS) geo_scan(BAND, LIST) {
   using Scan = cub::BlockScan<uint32_t, GEO_SCAN_THREADS>;
   __shared__ typename Scan::TempStorage storage;
   /* Counts come in fours, since there are four levels. */
@@ -74,15 +72,14 @@ extern "C" __global__ void __launch_bounds__(GEO_SCAN_THREADS)
     __syncthreads();
   }
   if (threadIdx.x == 0)
-    *start_of(&list, 0, 0) = before, *list.taken = 0;
+    *start_of(&list, 0, 0) = before;
 }
 static_assert(LISTED_LEVELS == 4 && PIXELS_PER_LISTER == 4, "tallies, levels and counts are packed in fours");
 
-extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS)
-    geo_fill(const __grid_constant__ GeoWorkList list) {
+extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS) geo_fill(BAND, LIST) {
   using Scan = cub::BlockScan<Tally, GEO_LIST_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ typename Scan::TempStorage storage;
-  const uint32_t levels = list.levels[this_tile() * GEO_LIST_THREADS + threadIdx.x];
+  const uint32_t levels = list.levels[this_tile(band) * GEO_LIST_THREADS + threadIdx.x];
   if (!__syncthreads_or(levels))
     return;
   Tally tally = 0;
@@ -92,39 +89,8 @@ extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS)
   for (int pixel = 0; pixel < PIXELS_PER_LISTER; pixel++) {
     const int level = levels >> 8 * pixel & 255;
     if (level)
-      list.entries[*start_of(&list, level, this_tile()) + count_in(tally, level)] =
-          lister_row(pixel) << 16 | lister_column();
+      list.entries[*start_of(&list, level, this_tile(band)) + count_in(tally, level)] =
+          lister_row(band, pixel) << 16 | lister_column();
     tally += tally_of(level);
   }
-}
-
-typedef struct {
-  int column, row, level;
-  int team, member; /* the quads that share it */
-  bool listed;      /* false for the quads that pad a level's last warp */
-} ListedPixel;
-
-/* Gives each quad of the warp a pixel, all of one level. Quads that share a pixel keep in step, and finish it
- * sooner. Which warp gets which pixels changes no result. */
-GEO_FN bool take_listed_pixel(const GeoWorkList *list, bool may_share, ListedPixel *pixel) {
-  uint32_t turn = threadIdx.x % 32 == 0 ? atomicAdd(list->taken, 1) : 0;
-  turn = __shfl_sync(0xffffffffu, turn, 0);
-  for (int level = LISTED_LEVELS; level > 0; level--) {
-    const uint32_t start = *start_of(list, level, 0), end = *start_of(list, level - 1, 0);
-    const int team_bits = GEO_TEAM_BITS(level, may_share), quad = threadIdx.x % 32 / 4;
-    const uint32_t turns = GEO_LIST_TURNS(end - start, team_bits);
-    if (turn < turns) {
-      const uint32_t at = start + ((turn * GEO_QUADS_PER_WARP + quad) >> team_bits),
-                     entry = list->entries[min(at, end - 1)];
-      *pixel = ListedPixel{(int)(entry & 0xffffu),
-                           (int)(entry >> 16),
-                           level,
-                           1 << team_bits,
-                           quad & ((1 << team_bits) - 1),
-                           at < end};
-      return true;
-    }
-    turn -= turns;
-  }
-  return false;
 }

@@ -16,7 +16,7 @@ void MARCH(const GeoFrame *frame, const GeoMarchPlan *plan, int job) {
                            job % groups * GEO_GROUP_PLACES + i % GEO_GROUP_PLACES + lane_numbers()};
     Marcher ray;
     errand_start(&ray, frame, plan, errand);
-    while (any_lane(ray.fate == RAY_FLYING) && !is_interrupted(frame))
+    while (any_lane(ray.fate == RAY_FLYING) && !is_raised(frame->interrupted))
       marcher_step(&ray, frame, plan, frame->gas.kind != GEO_GAS_NONE, errand_number(&frame->chunk, errand));
     errand_finish(&ray, frame, plan, errand);
   }

@@ -1,16 +1,16 @@
 /* A ray of the general integrator: all that it takes from one step, or one launch, to the next. */
 #pragma once
 
+#include "kernels/general/meetings.h"
 #include "kernels/general/runge_kutta.h"
 #include "kernels/general/transport.h"
+#include "kernels/lanes/cubic.h"
 #include "kernels/physics/photon.h"
 #include "kernels/physics/ray_end.h"
 
 /* Stands for infinity at the start of a ray, where rates are 0 / 0. */
 #define LEAST_U 1e-15f
 #define FIRST_STEP BY_PRECISION(0.12f, 0.04f)
-/* After more radians than this in a wormhole's throat, rounding has lost a ray's direction. */
-#define MOST_WINDING BY_PRECISION(1e5f, 1e9f)
 
 typedef struct {
   Variables y, rate;
@@ -112,8 +112,7 @@ GEO_LARGE_FN void marcher_start(Marcher *ray, const GeoMarchPlan *plan, Photon p
                         photon.cos_theta, -photon.swirl * photon.cos_theta, photon.polar_momentum,
                         photon.azimuth, spread(0.0f)}};
   ray->conserved = conserved, ray->y = ray->rate = y;
-  ray->side =
-      pick(pick(photon.cos_theta == 0.0f, photon.polar_momentum, photon.cos_theta) > 0.0f, 1.0f, -1.0f);
+  ray->side = pick(photon_starts_above(&photon), 1.0f, -1.0f);
   ray->y.of[AT_RADIAL] = radial_momentum(ray, &plan->metric, photon.infall);
   ray->y.of[AT_DELAY] = first_delay(ray, plan, &photon);
   if (any_lane(throat_ahead >= 0.0f))
@@ -131,18 +130,15 @@ GEO_FN Triple marcher_direction(const Variables *y) {
 GEO_FN void ring_at(const GeoMarchPlan *plan, real r, real ring[GEO_RING_COLUMNS]) {
   const real place =
       GEO_RING_STEPS * root(saturate(log2_of(NUMBER(plan->inner_u) * r) * NUMBER(plan->inverse_log2_span)));
-  const real first = clamp_to(round_down(place) - 1.0f, 0.0f, (float)(GEO_RING_STEPS - 3)), t = place - first;
-  /* Lagrange's cubic */
-  const real early = t * (t - 1.0f), late = (t - 2.0f) * (t - 3.0f);
-  const real weights[4] = {late * (1.0f - t) * (scalar)(1.0 / 6), 0.5f * late * t, 0.5f * early * (3.0f - t),
-                           early * (t - 2.0f) * (scalar)(1.0 / 6)};
+  const Cubic cubic = cubic_at(place, GEO_RING_STEPS);
   UNROLLED
   for (int column = 0; column < GEO_RING_COLUMNS; column++) {
-    ring[column] = spread(0.0f);
+    real entries[4];
     UNROLLED
     for (int i = 0; i < 4; i++)
-      ring[column] += weights[i] * fetch_scalar((const scalar *)plan->rings + (i * GEO_RING_COLUMNS + column),
-                                                to_whole(first) * GEO_RING_COLUMNS);
+      entries[i] = fetch_scalar((const scalar *)plan->rings + (i * GEO_RING_COLUMNS + column),
+                                cubic.first * GEO_RING_COLUMNS);
+    ring[column] = cubic_sum(&cubic, entries);
   }
 }
 

@@ -1,6 +1,7 @@
 /* Stands in for physics/ray.h, to shade rays that the general integrator has already traced. */
 #pragma once
 
+#include "kernels/general/meetings.h"
 #include "kernels/general/places.h"
 #include "kernels/general/transport.h"
 #include "kernels/physics/ray_end.h"
@@ -74,12 +75,9 @@ GEO_FN real ray_sky_redshift(const Ray *ray, const GeoFrame *frame) {
   return recorded(frame, ray, GEO_RECORD_SKY_SHIFT);
 }
 
-/* A number that vanishes linearly on the shadow's edge: each radian that a ray spends on a photon orbit takes
- * it about e times nearer. `telling` is false where it says nothing. */
 GEO_FN real ray_edge_offset(const Ray *ray, const GeoFrame *frame, mask *telling) {
-  const real sweep = recorded(frame, ray, GEO_RECORD_SWEEP);
-  *telling = is_sky(to_whole(recorded(frame, ray, GEO_RECORD_FATE))) & (sweep > PI);
-  return exp_of(-lesser(sweep, 30.0f));
+  return winding_edge_offset(recorded(frame, ray, GEO_RECORD_SWEEP),
+                             to_whole(recorded(frame, ray, GEO_RECORD_FATE)), telling);
 }
 
 GEO_FN Passage pass_through_gas(const GeoFrame *frame, int kind, bool near, const Ray *ray,

@@ -1,15 +1,19 @@
 /* Shading the general integrator's records on CUDA: a thread for each corner of each place. */
-#include "kernels/cuda/launch_shapes.h"
 #include "kernels/general/shade.h"
 
-#define SHADE_KERNEL(name, function, blocks_per_multiprocessor)                                              \
-  extern "C" __global__ void __launch_bounds__(GEO_BLOCK_THREADS, blocks_per_multiprocessor)                 \
-      name(const __grid_constant__ GeoFrame frame) {                                                         \
-    /* Places come in whole groups, so whole warps leave here. */                                            \
-    const int number = (blockIdx.x * GEO_BLOCK_THREADS + threadIdx.x) / 4;                                   \
-    if (number < frame.chunk.places)                                                                         \
-      function(&frame, number);                                                                              \
-  }
+#include "kernels/cuda/thread_places.cuh"
 
-SHADE_KERNEL(geo_shade_centres, shade_centres, 5)
-SHADE_KERNEL(geo_shade_listed, shade_listed, 4)
+/* Places come in whole groups, so a warp is all within the chunk or all past it. */
+GEO_FN int own_place(GeoBand band) {
+  return ((block_row(band) * gridDim.x + blockIdx.x) * GEO_BLOCK_THREADS + threadIdx.x) / 4;
+}
+
+KERNEL(5) geo_shade_centres(BAND, FRAME) {
+  if (own_place(band) < frame.chunk.places)
+    shade_centres(&frame, own_place(band));
+}
+
+KERNEL(4) geo_shade_listed(BAND, FRAME) {
+  if (own_place(band) < frame.chunk.places)
+    shade_listed(&frame, own_place(band));
+}

@@ -11,6 +11,6 @@ GEO_FN void shade_centres(const GeoFrame *frame, whole number) {
 
 GEO_FN void shade_listed(const GeoFrame *frame, whole number) {
   const Place place = chunk_place(frame, number);
-  refine_pixel(frame, general_variant(frame, frame->gas.kind), frame->sampling.blurred, place.column,
-               place.row, frame->chunk.level, 1, 0, place.listed, 4 * number);
+  const RefinedPixel pixel = {place.column, place.row, 4 * number, place.listed, frame->chunk.level, 1, 0};
+  refine_pixel(frame, general_variant(frame, frame->gas.kind), &pixel, frame->sampling.blurred);
 }

@@ -45,9 +45,7 @@ GEO_FN real step_error(const Marcher *ray, const GeoMarchPlan *plan, const Attem
 }
 
 GEO_FN void record_meeting(const GeoChunk *chunk, whole number, Marcher *ray, const DiskHit *hit, mask met) {
-  /* Shading takes only the first few layers, and a throat may add any number of crossings. */
-  const whole layer = pick_whole(ray->order < GEO_MOST_MEETINGS, ray->order,
-                                 GEO_MOST_MEETINGS + 2 * ray->hits + (ray->order & 1));
+  const whole layer = meeting_layer(ray->order, ray->hits);
   const real fields[GEO_MEETING_FIELDS] = {to_real(layer), hit->radius,           wrap_angle(hit->azimuth),
                                            hit->redshift,  hit->angular_velocity, hit->slant,
                                            hit->delay};

@@ -114,7 +114,13 @@ gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **
   return geo_disk_check(&geometry, look, error);
 }
 
-gboolean geo_scene_is_general(const GeoCamera *camera, const GeoLook *look, GeoLayout layout) {
-  return camera->metric != GEO_METRIC_KERR || look->integrator == GEO_INTEGRATOR_HAMILTONIAN ||
-         (look->precision == GEO_PRECISION_DOUBLE && layout != GEO_LAYOUT_RAY_MAP);
+GeoRayMethod geo_scene_method(const GeoCamera *camera, const GeoLook *look, GeoLayout layout) {
+  const gboolean is_map = layout == GEO_LAYOUT_RAY_MAP;
+  if (look->integrator == GEO_INTEGRATOR_HAMILTONIAN || (look->precision == GEO_PRECISION_DOUBLE && !is_map))
+    return GEO_RAYS_GENERAL;
+  if (camera->metric == GEO_METRIC_KERR)
+    return GEO_RAYS_KERR;
+  /* The table has no delays, and only the default accuracy. */
+  return geo_metric_is_wormhole((int)camera->metric) && !is_map && look->tolerance == 0 ? GEO_RAYS_TABULATED
+                                                                                        : GEO_RAYS_GENERAL;
 }

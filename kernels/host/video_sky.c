@@ -37,7 +37,7 @@ void geo_video_sky_import(GeoVideoSky *video, GeoBackend *backend, const GeoSkyF
     return;
   backend->sky_pass(backend, &pass);
   geo_pyramid_fill(backend, sky->index.mips, sky->mips, sky->data);
-  video->serial = backend->error ? 0 : frame->serial;
+  video->serial = backend->error || backend->abandoned ? 0 : frame->serial;
 }
 
 void geo_video_sky_clear(GeoVideoSky *video, GeoBackend *backend) {

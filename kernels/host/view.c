@@ -71,9 +71,9 @@ gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *
   view->eyes = camera->stereo == GEO_STEREO_NONE ? 1 : 2;
 
   GeoWideOptics *optics = &frame->wide_optics;
-  frame->general = geo_scene_is_general(camera, look, target->pixels.layout);
+  frame->method = geo_scene_method(camera, look, target->pixels.layout);
   frame->wide = look->precision == GEO_PRECISION_DOUBLE ||
-                (is_map && frame->general && delays_need_doubles(scene, &view->disk)) ||
+                (is_map && frame->method == GEO_RAYS_GENERAL && delays_need_doubles(scene, &view->disk)) ||
                 (is_map && !geo_metric_is_wormhole(geometry.metric) &&
                  map_needs_doubles(scene, &optics->spacetime, &view->disk));
   optics->inner_u = has_disk ? geo_geometry_disk_u(&geometry, view->disk.inner) : 0;

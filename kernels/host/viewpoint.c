@@ -2,6 +2,7 @@
 
 #include "kernels/general/geometry.h"
 #include "kernels/host/pose.h"
+#include "kernels/wormhole/sweeps.h"
 
 #include <math.h>
 
@@ -123,6 +124,10 @@ static GeoWideViewpoint viewpoint_of(const GeoCamera *camera, const GeoFrame *fr
     set_screen(camera, pose, &view);
   else
     set_observer(camera, pose, &view);
+  if (frame->method == GEO_RAYS_TABULATED) {
+    const GeoGeometry geometry = geo_camera_geometry(camera);
+    view.inverse_radius = geo_sweep_place(&geometry, view.inverse_radius);
+  }
   return view;
 }
 

@@ -3,6 +3,7 @@
 
 #define GEO_FN static __device__ __forceinline__
 #define GEO_LARGE_FN GEO_FN
+#define GEO_METHOD __device__ __forceinline__
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define GEO_LANES 1
@@ -59,6 +60,9 @@ typedef bool mask;
 #else
 #define pin(x) asm volatile("" : "+f"(x))
 #endif
+
+/* The host stops between launches instead. */
+#define is_raised(flag) false
 
 #define fetch_scalar fetch
 #define fetch_bytes(table, index) ((bits)fetch(table, index))

@@ -212,6 +212,8 @@ GEO_FN void fetch_pair(const uint32_t *table, whole index, bits *first, bits *se
 
 #define load fetch
 #define pin(x) (void)(x)
+/* For a flag that another thread may set. */
+#define is_raised(flag) (__atomic_load_n(flag, __ATOMIC_RELAXED) != 0)
 
 /* Adds the lanes to one of an array of counters. */
 #define tally(counters, count) tally_in(counters, sizeof(counters) / sizeof *(counters), count)

@@ -16,6 +16,11 @@ typedef struct {
   mask in_view; /* false outside a fisheye's circle */
 } Photon;
 
+/* Of the equator. A photon within it is on the side that it is traced towards. */
+GEO_FN mask photon_starts_above(const Photon *photon) {
+  return pick(photon->cos_theta == 0.0f, photon->polar_momentum, photon->cos_theta) > 0.0f;
+}
+
 /* Gives (forward, right, up) for a place in pixels from the top left corner. */
 GEO_FN Triple look_direction(const GeoFrame *frame, scalar half_field, real column, real row, mask *in_view) {
   const real x = (column - 0.5f * (scalar)frame->width) * OPTICS(frame)->pixel_scale;

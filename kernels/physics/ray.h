@@ -223,8 +223,7 @@ GEO_FN DiskHit ray_disk_hit(const Ray *ray, const GeoFrame *frame, bool near, ma
 
 GEO_FN mask ray_comes_from_above(const Ray *ray, const GeoFrame *frame) {
   (void)frame;
-  const real side = pick(ray->photon.cos_theta == 0.0f, ray->photon.polar_momentum, ray->photon.cos_theta);
-  return (side > 0.0f) == ((ray->order & 1) == 0);
+  return photon_starts_above(&ray->photon) == ((ray->order & 1) == 0);
 }
 
 /* For a ray that has just started: a number that vanishes linearly on the shadow's edge. `telling` is false

@@ -3,9 +3,12 @@
 
 #include "kernels/lanes/quad.h"
 
-/* Rays are traced here, or else recalled from the general integrator's records. */
-#ifdef GEO_RECORDED
+/* Rays are recalled from the general integrator's records, read from a wormhole's table, or traced here. */
+#if defined(GEO_RECORDED)
 #include "kernels/general/recorded_ray.h"
+#define SKY_SIDES 2
+#elif defined(GEO_TABULATED)
+#include "kernels/wormhole/tabulated_ray.h"
 #define SKY_SIDES 2
 #else
 #include "kernels/general/transport_kerr.h"

@@ -81,6 +81,9 @@ GEO_FN void shade_layer(const GeoFrame *frame, Variant variant, const Quad *quad
     ray[part].fate = pick_whole(hidden, RAY_ABSORBED, ray[part].fate);
 }
 
+#ifdef GEO_TABULATED
+#define shade_gas(...) (void)0 /* a wormhole holds none */
+#else
 GEO_FN void shade_gas(const GeoFrame *frame, Variant variant, const Quad *quad, const Ray ray[QUAD_PARTS],
                       real transmitted[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
   FOR_EACH_PART (part) {
@@ -92,6 +95,7 @@ GEO_FN void shade_gas(const GeoFrame *frame, Variant variant, const Quad *quad, 
     sample[part].edge_distance = pick(passage.hidden, NEVER, sample[part].edge_distance);
   }
 }
+#endif
 
 /* `fate` chooses a wormhole's side. */
 GEO_FN void shade_sky(const GeoFrame *frame, Variant variant, int fate, const Quad *quad,

@@ -8,10 +8,10 @@
 /* Room for a frame's description and its counters: a hundredth of its pixels. */
 #define FEW_BYTES (FULL_HD_BYTES / 100)
 
-static const char *const counters[] = {"frames",          "rays",         "steps",
-                                       "unresolved-rays", "sky-time",     "bytes-to-device",
-                                       "trace-time",      "refine-time",  "bytes-from-device",
-                                       "bloom-time",      "develop-time", "download-time"};
+static const char *const counters[] = {
+    "frames",          "rays",          "steps",       "unresolved-rays",   "sky-time",
+    "bytes-to-device", "trace-time",    "refine-time", "bytes-from-device", "bloom-time",
+    "develop-time",    "download-time", "launches"};
 
 static guint64 count_of(const GstStructure *stats, const char *field) {
   guint64 count = 0;
@@ -65,6 +65,8 @@ static void test_draft_is_one_ray_a_pixel(const char *backend) {
     g_assert_cmpuint(count_of(report, "unresolved-rays"), ==, 0);
     g_assert_cmpuint(count_of(report, "trace-time"), >, 0);
     g_assert_cmpuint(count_of(report, "bloom-time") + count_of(report, "refine-time"), ==, 0);
+    g_assert_cmpuint(count_of(report, "launches"), ==, g_str_equal(backend, "cuda"));
+    g_assert_cmpuint(count_of(report, "longest-launch") > 0, ==, g_str_equal(backend, "cuda"));
     g_assert_cmpstr(gst_structure_get_string(report, "quality"), ==, "draft");
     g_assert_cmpstr(gst_structure_get_string(report, "backend"), ==, backend);
     if (g_str_equal(backend, "cpu"))

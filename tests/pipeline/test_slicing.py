@@ -15,6 +15,11 @@ MAP = launch.caps("application/x-geodesic-map", width=1283, height=721)
         ({}, {"quality": "draft", "sky": "grid"}, VIDEO),
         ({}, {"quality": "best", "shutter": 180}, VIDEO),
         ({}, {"disk": "thick"}, VIDEO),
+        ({}, {"disk": "thick", "samples": 16, "shutter": 180}, VIDEO),
+        ({"projection": "plane"}, {"disk": "flow", "batch": 2}, MAP),
+        ({"projection": "plane"}, {"disk": "flow", "beam": 20}, VIDEO),
+        (WORMHOLE, {"quality": "best"}, VIDEO),
+        (WORMHOLE, {"shutter": 180}, VIDEO),
         ({"projection": "plane"}, {"precision": "double", "batch": 2}, MAP),
         ({}, HAMILTONIAN | {"precision": "double", "tolerance": 1e-13}, MAP),
         ({}, HAMILTONIAN | {"disk": "thick"}, VIDEO),
@@ -33,7 +38,7 @@ def test_short_launches_change_nothing(camera, tracer, caps, cuda):
 def test_the_size_of_chunks_changes_nothing():
     """On the CPU it follows the number of threads."""
     caps = launch.caps("video/x-raw", format="RGBA64_LE", width=203, height=117)
-    tracer = {"backend": "cpu", "sky": "grid"}
+    tracer = HAMILTONIAN | {"backend": "cpu", "sky": "grid"}
     one, many = (launch.output_of(*launch.traced(WORMHOLE, tracer | {"threads": count}), caps) for count in (1, 7))
     assert one == many
 

@@ -214,6 +214,36 @@ def test_pictures_match_the_kerr_path(camera, look, backend):
 
 
 @pytest.mark.parametrize(
+    ("camera", "look"),
+    [
+        (WORMHOLE | {"distance": 6}, {}),
+        (WORMHOLE | {"distance": 0.3, "yaw": 60, "fov": 150}, {"sky": "grid", "disk-surface": "marked"}),
+        (WORMHOLE | {"distance": 1, "inclination": 0, "projection": "fisheye", "fov": 300}, {"sky": "grid"}),
+        (WORMHOLE | {"projection": "plane", "inclination": 90}, {"sky": "grid", "disk-inner": 1.01}),
+        (WORMHOLE | {"distance": 8, "projection": "equirectangular", "stereo": "top-bottom"}, {"sky": "grid"}),
+        ({"metric": "ellis", "distance": -4, "yaw": 180, "azimuth": 50}, {"sky": "grid", "shutter": 180}),
+    ],
+)
+def test_tabulated_wormholes_match_the_general_integrator(camera, look, backend):
+    look = {"backend": backend, "samples": 16, **look}
+    actual, expected = (launch.light_map(camera, look | {"precision": precision}) for precision in RULES)
+    for layer in ("disk", "sky"):
+        assert np.abs(actual[layer] - expected[layer]).sum() < 0.002 * expected[layer].sum(), layer
+
+
+def test_a_wormhole_may_change_its_shape_between_frames(backend, tmp_path):
+    keys = tmp_path / "keys.csv"
+    keys.write_text("time,lensing-width\n0,0.1\n1,2\n")
+    camera = {"metric": "wormhole", "distance": 5}
+    source = [launch.element("filesrc", location=keys), launch.element("geodesiccamparse", camera)]
+    look = {"backend": backend, "sky": "grid", "disk": "none"}
+    frames = launch.light_maps(source, look, frames=2, framerate="1/1")
+    for frame, width in zip(frames, (0.1, 2), strict=True):
+        alone = launch.light_map(camera | {"lensing-width": width}, look)
+        assert frame["sky"] == pytest.approx(alone["sky"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
     ("tracer", "flux"),
     [
         ({"flow-index": -3, "flow-thinness": 0, "flow-rotation": 0}, 1.6465),

@@ -1,0 +1,73 @@
+"""The costliest frames of each kind, for timing launches and interruptions."""
+
+import re
+from dataclasses import dataclass
+
+import launch
+
+VIDEO, MAP = "video/x-raw", "application/x-geodesic-map"
+
+
+@dataclass
+class Scene:
+    camera: dict
+    tracer: dict
+    size: tuple
+    media_type: str = VIDEO
+
+    def stages(self, properties):
+        output = launch.caps(self.media_type, width=self.size[0], height=self.size[1])
+        return [*launch.traced(self.camera, self.tracer | properties, frames=2), output]
+
+
+BLURRED = {"samples": 256, "shutter": 180}
+CLOUDS = {"disk": "thick", "quality": "best"}
+GENERAL = {"integrator": "hamiltonian"}
+WIDEST_CLOUDS = CLOUDS | {"disk-outer": 1e5, "disk-thickness": 0.01, "disk-depth": 0.01, "samples": 4}
+EDGE_ON = {"distance": 1e5, "inclination": 89.9, "fov": 0.02}
+# Every ray skims the photon orbit of a hole with nearly the greatest spin.
+SKIMMING = {"spin": 0.9999, "distance": 1.05, "inclination": 90, "projection": "equirectangular"}
+PLANE = {"projection": "plane", "plane-width": 30, "spin": 0.9}
+
+SCENES = {
+    "Thick disk, 256 rays a pixel, motion blur, 640x360": Scene({"distance": 15}, CLOUDS | BLURRED, (640, 360)),
+    "Thick disk of 100,000 M, edge on, 1080p": Scene(EDGE_ON, WIDEST_CLOUDS, (1920, 1080)),
+    "The same by the general integrator": Scene(EDGE_ON, WIDEST_CLOUDS | GENERAL, (1920, 1080)),
+    "Beside an extremal horizon, 4K": Scene(SKIMMING, {"tolerance": 1e-8}, (3840, 2160)),
+    "The same, 16384x8192": Scene(SKIMMING, {"tolerance": 1e-8}, (16384, 8192)),
+    "The same as a map in doubles, 8192x4096": Scene(
+        SKIMMING, {"precision": "double", "tolerance": 1e-14, "planes": "hit"}, (8192, 4096), MAP
+    ),
+    "General integrator in doubles, 4K": Scene({}, {"precision": "double", "tolerance": 1e-13}, (3840, 2160)),
+    "Long wormhole, best, motion blur, 4K": Scene(
+        {"metric": "wormhole", "throat-length": 20, "distance": 10.5}, {"quality": "best", "shutter": 180}, (3840, 2160)
+    ),
+    "Flow under a wide beam, 16384x16384": Scene(PLANE, {"disk": "flow", "beam": 200}, (16384, 16384)),
+}
+
+ENDLESS = {
+    "thick disk with motion blur": Scene({"distance": 15}, CLOUDS | BLURRED, (4096, 4096)),
+    "general integrator in doubles": Scene({}, BLURRED | {"precision": "double", "tolerance": 1e-13}, (4096, 4096)),
+}
+
+
+@dataclass
+class Timing:
+    seconds: float  # on the GPU, the gaps between a stage's launches included
+    launches: int
+    longest: float  # milliseconds
+
+
+def measure(scene, milliseconds, properties):
+    """Of the second frame, since the first also allocates."""
+    settings = {"backend": "cuda", "post-stats": True, "max-launch-time": milliseconds} | properties
+    printed = launch.run(*scene.stages(settings), "fakesink", options=["-m"])
+    stats = {name: int(count) for name, count in re.findall(r"([\w-]+)=\(guint64\)(\d+)", printed)}
+    nanoseconds = sum(stats[f"{stage}-time"] for stage in ("trace", "refine", "bloom", "develop"))
+    return Timing(nanoseconds / 1e9, stats["launches"], stats["longest-launch"] / 1e6)
+
+
+def cost_of_slicing(usual, short):
+    """Work is always sliced, so that it can be interrupted. This charges every launch what an extra one costs."""
+    each = (short.seconds - usual.seconds) / max(short.launches - usual.launches, 1)
+    return max(each, 0) * usual.launches / usual.seconds
