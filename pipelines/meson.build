@@ -1,3 +1,6 @@
+executable('embed-camera', 'embed-camera.c', include_directories: '../kernels',
+  dependencies: [dependency('gstreamer-app-1.0'), math_dep])
+
 if have_cuda
   cuda_runtime = cc.find_library('cudart_static', dirs: [cuda_home / 'lib64', cuda_home / 'lib'], required: false)
   if cuda_runtime.found()

@@ -5,5 +5,13 @@ plugin = shared_module('gstgeodesic', 'plugin.c',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0')
 
-# The plugin carries its presets too; this copy is for people to start their own from.
-install_data('GstGeodesicTrace.prs', install_dir: get_option('datadir') / 'gstreamer-1.0/presets')
+# The plugin carries its presets too; this copy is for people to start their own from. Under ~/.local it would
+# replace the file in which GStreamer saves theirs.
+is_users_own = get_option('prefix') / get_option('datadir') == import('fs').expanduser('~/.local/share')
+install_data('GstGeodesicTrace.prs',
+  install_dir: get_option('datadir') / (is_users_own ? meson.project_name() : 'gstreamer-1.0/presets'))
+
+install_headers('../kernels/geodesic-pose.h', subdir: meson.project_name())
+import('pkgconfig').generate(name: meson.project_name(),
+  description: 'Camera buffers for the geodesic GStreamer plugin',
+  subdirs: meson.project_name(), libraries: '-lm')
