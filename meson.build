@@ -37,4 +37,8 @@ if get_option('tests')
   subdir('tests')
 endif
 
+doc_dir = get_option('datadir') / 'doc' / meson.project_name()
+install_data('LICENSE', 'README.md', install_dir: doc_dir)
+install_subdir('doc', install_dir: doc_dir, exclude_files: ['make-elements'])
+
 summary('CUDA back end', have_cuda, bool_yn: true)
