@@ -30,7 +30,8 @@ struct _GstGeodesicTrace {
   int frame_size[2];
 
   GeoEngine engine;
-  gboolean told_of_cpu, told_of_caps;
+  gboolean told_of_cpu;
+  gboolean has_failed; /* since the start or the last flush */
   gboolean knows_upstream, runs_ahead;
   GeoPacer pacer;
 };
@@ -105,7 +106,7 @@ static gboolean gst_geodesic_trace_start(GstBaseTransform *base) {
                              &(GError){GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, notice}, notice));
     self->told_of_cpu = TRUE;
   }
-  self->knows_upstream = self->told_of_caps = FALSE;
+  self->knows_upstream = self->has_failed = FALSE;
   geo_statistics_reset(&self->engine.statistics, GST_ELEMENT(self), self->on_cpu ? "cpu" : "cuda");
   geo_pacer_reset(&self->pacer, base);
   if (geo_pacer_ask_upstream(&self->pacer) && !warm_up(self, &error)) {
@@ -153,9 +154,18 @@ static GstCaps *gst_geodesic_trace_fixate_caps(GstBaseTransform *base, GstPadDir
                                current_numbers(GST_GEODESIC_TRACE(base)).look.peak_luminance);
 }
 
+/* Upstream tries again after a failed event or query, but one error is enough. */
+static GstFlowReturn fail_once(GstGeodesicTrace *self, GError *error) {
+  if (self->has_failed)
+    g_error_free(error);
+  else
+    geo_element_fail(self, error);
+  self->has_failed = TRUE;
+  return GST_FLOW_ERROR;
+}
+
 static gboolean refuse_caps(GstGeodesicTrace *self, GError *error) {
-  geo_element_fail(self, error);
-  self->told_of_caps = TRUE;
+  fail_once(self, error);
   return FALSE;
 }
 
@@ -193,7 +203,7 @@ static gboolean gst_geodesic_trace_decide_allocation(GstBaseTransform *base, Gst
 
 static void explain_refused_caps(GstGeodesicTrace *self) {
   GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
-  if (self->told_of_caps || GST_PAD_IS_FLUSHING(pad))
+  if (GST_PAD_IS_FLUSHING(pad))
     return;
   g_autoptr(GstCaps) peer = gst_pad_peer_query_caps(pad, NULL), own = source_caps(self),
                      on_gpu = geo_trace_source_caps(TRUE);
@@ -215,7 +225,7 @@ static GstFlowReturn advance(GstGeodesicTrace *self, GeoPace pace, GstBuffer **o
     return g_queue_is_empty(&self->engine.waiting) ? GST_FLOW_OK : GST_FLOW_NOT_NEGOTIATED;
   GError *error = NULL;
   const GstFlowReturn flow = geo_engine_advance(&self->engine, pool, pace, output, &error);
-  return error ? geo_element_fail(self, error) : flow;
+  return error ? fail_once(self, error) : flow;
 }
 
 static void push_held_frames(GstGeodesicTrace *self) {
@@ -247,6 +257,8 @@ static GstFlowReturn gst_geodesic_trace_submit_input_buffer(GstBaseTransform *ba
   g_autoptr(GstBuffer) accepted = g_steal_pointer(&base->queued_buf);
   if (!accepted)
     return flow;
+  if (self->has_failed)
+    return GST_FLOW_ERROR;
   if (!self->knows_upstream)
     ask_upstream(self);
   if (!geo_pacer_admit(&self->pacer, accepted))
@@ -281,10 +293,12 @@ static gboolean gst_geodesic_trace_sink_event(GstBaseTransform *base, GstEvent *
   const GstEventType type = GST_EVENT_TYPE(event);
   if (type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP)
     geo_engine_interrupt(&self->engine, type == GST_EVENT_FLUSH_START);
-  if (type == GST_EVENT_FLUSH_STOP)
+  if (type == GST_EVENT_FLUSH_STOP) {
     geo_engine_flush(&self->engine);
-  else if (GST_EVENT_IS_SERIALIZED(event))
+    self->has_failed = FALSE;
+  } else if (GST_EVENT_IS_SERIALIZED(event)) {
     push_held_frames(self);
+  }
   if (type == GST_EVENT_SEGMENT)
     self->knows_upstream = FALSE;
   const gboolean taken = PARENT->sink_event(base, event);

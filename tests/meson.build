@@ -34,6 +34,7 @@ if have_cuda
     command: [nvcc, '-O3', '-gencode', 'arch=compute_75,code=compute_75', '-I', meson.project_source_root(),
               '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'],
     build_by_default: true)
+  subdir('driver')
 endif
 
 subdir('fuzz')

@@ -34,8 +34,7 @@ static gboolean start(GeoCudaDriver *driver, GError **error) {
   if (version / 1000 < CUDA_VERSION / 1000)
     return GEO_FAIL(error, GEO_ERROR_DEVICE,
                     "the NVIDIA driver is too old: it runs CUDA %d.%d, and the kernels were built with CUDA "
-                    "%d. Update the "
-                    "driver, or build with an older toolkit",
+                    "%d. Update the driver, or build with an older toolkit",
                     version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
   return driver->devices > 0 || GEO_FAIL(error, GEO_ERROR_DEVICE, "the NVIDIA driver found no GPU");
 }

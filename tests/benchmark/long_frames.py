@@ -4,7 +4,10 @@ import re
 from dataclasses import dataclass
 
 import launch
+import numpy as np
 
+FRAMES = 3
+USUAL_BOUND, SHORT_BOUND = 100, 20  # milliseconds
 VIDEO, MAP = "video/x-raw", "application/x-geodesic-map"
 
 
@@ -17,7 +20,7 @@ class Scene:
 
     def stages(self, properties):
         output = launch.caps(self.media_type, width=self.size[0], height=self.size[1])
-        return [*launch.traced(self.camera, self.tracer | properties, frames=2), output]
+        return [*launch.traced(self.camera, self.tracer | properties, frames=FRAMES), output]
 
 
 BLURRED = {"samples": 256, "shutter": 180}
@@ -25,8 +28,8 @@ CLOUDS = {"disk": "thick", "quality": "best"}
 GENERAL = {"integrator": "hamiltonian"}
 WIDEST_CLOUDS = CLOUDS | {"disk-outer": 1e5, "disk-thickness": 0.01, "disk-depth": 0.01, "samples": 4}
 EDGE_ON = {"distance": 1e5, "inclination": 89.9, "fov": 0.02}
-# Every ray skims the photon orbit of a hole with nearly the greatest spin.
-SKIMMING = {"spin": 0.9999, "distance": 1.05, "inclination": 90, "projection": "equirectangular"}
+# The longest rays in a vacuum that a search found: 14 times the benchmark scene's steps.
+SKIMMING = {"spin": 1, "distance": 1.001, "inclination": 89, "yaw": -90, "fov": 5}
 PLANE = {"projection": "plane", "plane-width": 30, "spin": 0.9}
 
 SCENES = {
@@ -53,21 +56,22 @@ ENDLESS = {
 
 @dataclass
 class Timing:
-    seconds: float  # on the GPU, the gaps between a stage's launches included
-    launches: int
+    seconds: float  # of a frame on the GPU, the gaps between a stage's launches included
     longest: float  # milliseconds
 
 
 def measure(scene, milliseconds, properties):
-    """Of the second frame, since the first also allocates."""
+    """The first frame is left out of the time, since it also allocates."""
     settings = {"backend": "cuda", "post-stats": True, "max-launch-time": milliseconds} | properties
     printed = launch.run(*scene.stages(settings), "fakesink", options=["-m"])
-    stats = {name: int(count) for name, count in re.findall(r"([\w-]+)=\(guint64\)(\d+)", printed)}
-    nanoseconds = sum(stats[f"{stage}-time"] for stage in ("trace", "refine", "bloom", "develop"))
-    return Timing(nanoseconds / 1e9, stats["launches"], stats["longest-launch"] / 1e6)
+
+    def each_frame(field):
+        return np.array(re.findall(rf"{field}=\(guint64\)(\d+)", printed), float)
+
+    nanoseconds = sum(each_frame(f"{stage}-time") for stage in ("trace", "refine", "bloom", "develop"))
+    return Timing(nanoseconds[1:].mean() / 1e9, each_frame("longest-launch").max() / 1e6)
 
 
 def cost_of_slicing(usual, short):
-    """Work is always sliced, so that it can be interrupted. This charges every launch what an extra one costs."""
-    each = (short.seconds - usual.seconds) / max(short.launches - usual.launches, 1)
-    return max(each, 0) * usual.launches / usual.seconds
+    """Work is always sliced, so that it can be interrupted. The cost follows from that of five times the cuts."""
+    return max(short.seconds / usual.seconds - 1, 0) / (USUAL_BOUND / SHORT_BOUND - 1)

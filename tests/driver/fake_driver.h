@@ -1,0 +1,17 @@
+/* A libcuda.so.1 whose device memory is the host's and whose kernels do nothing. It fails when it is told to,
+ * and counts what it has handed out. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+  int version;             /* as cuDriverGetVersion() gives it; $FAKE_CUDA_VERSION at first */
+  int calls;               /* so far, of those that can fail */
+  int failing_call, error; /* by number, from 1 */
+  bool lasting;            /* whether every later call fails too, as after a fault in a kernel */
+  const char *failed;      /* the name of that call, once it has come */
+  int resources;           /* contexts, modules, streams, events and blocks that are not freed */
+} FakeDriver;
+
+/* With $FAKE_CUDA_BROKEN set, cuInit() fails. */
+extern FakeDriver fake_driver;
