@@ -207,20 +207,30 @@ static gboolean has_target(GstPad *pad) {
   return target != NULL;
 }
 
+/* Not every encoder forgets its reference frames when it is flushed, so a new one takes over. */
+static gboolean end_flush(GstGeodesicEnc *self, GstEvent *event) {
+  const gboolean was_open = is_open(self);
+  geo_encode_chain_close(&self->chain);
+  gst_pad_event_default(self->chain.sink, GST_OBJECT(self),
+                        gst_event_ref(event)); /* clears the old segment */
+  const gboolean passed = geo_encode_chain_bypass(&self->chain, gst_event_ref(event));
+  if (was_open)
+    reopen(self);
+  return passed;
+}
+
+/* Flushes and seeks come from other threads, and would be lost in a chain that is half built. */
 static gboolean gst_geodesic_enc_sink_event(GstPad *pad, GstObject *parent, GstEvent *given) {
   GstGeodesicEnc *self = GST_GEODESIC_ENC(parent);
   g_autoptr(GstEvent) event = given;
   const GstEventType type = GST_EVENT_TYPE(event);
   if (type == GST_EVENT_CAPS)
     return set_video(self, event);
-  const gboolean flushes = type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP;
-  const gboolean passed = gst_pad_event_default(pad, parent, gst_event_ref(event));
-  if (!has_target(pad) && (flushes || type == GST_EVENT_EOS))
-    return gst_pad_push_event(self->chain.source, gst_event_ref(event));
-  /* Not every encoder forgets its reference frames when it is flushed. */
   if (type == GST_EVENT_FLUSH_STOP)
-    reopen(self);
-  return passed;
+    return end_flush(self, event);
+  if (type == GST_EVENT_FLUSH_START || (type == GST_EVENT_EOS && !is_open(self)))
+    return geo_encode_chain_bypass(&self->chain, gst_event_ref(event));
+  return gst_pad_event_default(pad, parent, gst_event_ref(event));
 }
 
 static GstFlowReturn gst_geodesic_enc_chain(GstPad *pad, GstObject *parent, GstBuffer *buffer) {
@@ -239,8 +249,9 @@ static GstFlowReturn gst_geodesic_enc_chain(GstPad *pad, GstObject *parent, GstB
 }
 
 static gboolean gst_geodesic_enc_src_event(GstPad *pad, GstObject *parent, GstEvent *event) {
-  return has_target(pad) ? gst_pad_event_default(pad, parent, event)
-                         : gst_pad_push_event(GST_GEODESIC_ENC(parent)->chain.sink, event);
+  return has_target(pad) && GST_EVENT_TYPE(event) != GST_EVENT_SEEK
+             ? gst_pad_event_default(pad, parent, event)
+             : gst_pad_push_event(GST_GEODESIC_ENC(parent)->chain.sink, event);
 }
 
 static gboolean is_tracer(GstPluginFeature *factory) {

@@ -108,10 +108,12 @@ gboolean geo_encode_chain_open(GeoEncodeChain *chain, const GeoEncodePlan *plan,
   return TRUE;
 }
 
-static GstPadProbeReturn drop_end(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
-                                  G_GNUC_UNUSED gpointer data) {
-  return GST_EVENT_TYPE(GST_PAD_PROBE_INFO_EVENT(info)) == GST_EVENT_EOS ? GST_PAD_PROBE_DROP
-                                                                         : GST_PAD_PROBE_OK;
+/* An encoder that ends before its first frame lets out a segment, with no caps before it. */
+static GstPadProbeReturn drop_end(GstPad *pad, GstPadProbeInfo *info, G_GNUC_UNUSED gpointer data) {
+  const GstEventType type = GST_EVENT_TYPE(GST_PAD_PROBE_INFO_EVENT(info));
+  return type == GST_EVENT_EOS || (type == GST_EVENT_SEGMENT && !gst_pad_has_current_caps(pad))
+             ? GST_PAD_PROBE_DROP
+             : GST_PAD_PROBE_OK;
 }
 
 void geo_encode_chain_drain(GeoEncodeChain *chain) {
@@ -121,6 +123,11 @@ void geo_encode_chain_drain(GeoEncodeChain *chain) {
   g_autoptr(GstPad) output = gst_ghost_pad_get_target(GST_GHOST_PAD(chain->source));
   gst_pad_add_probe(output, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, drop_end, NULL, NULL);
   gst_pad_send_event(input, gst_event_new_eos());
+}
+
+gboolean geo_encode_chain_bypass(GeoEncodeChain *chain, GstEvent *event) {
+  g_autoptr(GstPad) end = GST_PAD(gst_proxy_pad_get_internal(GST_PROXY_PAD(chain->source)));
+  return gst_pad_send_event(end, event);
 }
 
 void geo_encode_chain_close(GeoEncodeChain *chain) {

@@ -15,4 +15,6 @@ gboolean geo_encode_chain_open(GeoEncodeChain *chain, const GeoEncodePlan *plan,
                                const GeoEncodeSettings *settings, GstCaps *video, GError **error);
 /* Sends on the frames that the encoder holds. Only closing may follow. */
 void geo_encode_chain_drain(GeoEncodeChain *chain);
+/* From any thread: sends the event on from where the last element would. */
+gboolean geo_encode_chain_bypass(GeoEncodeChain *chain, GstEvent *event);
 void geo_encode_chain_close(GeoEncodeChain *chain);
