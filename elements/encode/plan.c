@@ -286,6 +286,11 @@ gboolean geo_encode_plan(GeoEncodePlan *plan, const GeoEncodeRequest *request, c
   if (codec->annex_b)
     gst_caps_set_simple(plan->bitstream, "stream-format", G_TYPE_STRING, "byte-stream", "profile",
                         G_TYPE_STRING, geo_codec_profile(codec, depth, request->downstream), NULL);
+  /* x264 gives the profile this name when every frame is a keyframe. */
+  if (encoder->codec == GEO_CODEC_H264 && depth == GEO_DEPTH_10)
+    gst_caps_append(
+        plan->bitstream,
+        gst_caps_from_string("video/x-h264, stream-format = byte-stream, profile = high-10-intra"));
   return TRUE;
 }
 

@@ -145,6 +145,13 @@ def test_keyframe_interval(codec, film):
     assert keys == list(range(0, 20, 1 if codec == JPEG else 6))
 
 
+@pytest.mark.parametrize("codec", [H264, H265])
+def test_ten_bits_with_nothing_but_keyframes(codec, film):
+    encode(pattern(3, format="I420_10LE"), codec, film, keyframe_interval=1)
+    stream, frames = probe(film)
+    assert (stream["pix_fmt"], [frame["key_frame"] for frame in frames]) == ("yuv420p10le", [1, 1, 1])
+
+
 def test_bitrate_is_kept(codec, film):
     encode(pattern(120, "smpte", format="I420"), codec, film, bitrate=300, low_latency=True)
     sizes = launch.execute(["ffprobe", "-v", "error", "-show_entries", "packet=size", "-of", "csv=p=0", film]).stdout
