@@ -1,7 +1,10 @@
 #include "elements/keyframes/timeline.h"
 
 #include "elements/camera/settings.h"
+#include "elements/text/room.h"
 #include "kernels/error.h"
+
+#define ROOM_FOR_A_VALUE (3 * sizeof(GeoKnot)) /* to grow its curve, and for what is worked out from it */
 
 GeoTimeline *geo_timeline_new(GeoInterpolation interpolation, gboolean by_row) {
   GeoTimeline *timeline = g_new(GeoTimeline, 1);
@@ -114,6 +117,9 @@ gboolean geo_timeline_add(const GeoKey *key, gpointer data, gint *culprit, GErro
   if (timeline->lines->len >= GEO_TIMELINE_MAX_KEYS || timeline->value_count >= GEO_TIMELINE_MAX_VALUES)
     return GEO_FAIL(error, GEO_ERROR_FORMAT, "past the limit of %d keyframes or %d values",
                     GEO_TIMELINE_MAX_KEYS, GEO_TIMELINE_MAX_VALUES);
+  if (!geo_text_check_room(timeline->key_count,
+                           (timeline->lines->len + timeline->value_count) * ROOM_FOR_A_VALUE, error))
+    return FALSE;
   if (!timeline->by_row && !check_time(timeline, key, error))
     return FALSE;
   double time = timeline->by_row ? (double)timeline->key_count : key->values[GEO_KEY_TIME];

@@ -1,1 +1,2 @@
-element_sources += files('cells.c', 'columns.c', 'header.c', 'marks.c', 'number.c', 'star_catalog.c', 'stream.c', 'table.c')
+element_sources += files('cells.c', 'columns.c', 'header.c', 'marks.c', 'number.c', 'room.c', 'star_catalog.c',
+  'stream.c', 'table.c')

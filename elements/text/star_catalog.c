@@ -1,11 +1,16 @@
 #include "elements/text/star_catalog.h"
 
+#include "elements/text/room.h"
 #include "elements/text/table.h"
 #include "kernels/error.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
+#include <fcntl.h>
 #include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ROOM_FOR_A_STAR 128 /* bytes: to grow the array, and then to sort it into a sky */
 
 enum { RIGHT_ASCENSION, DECLINATION, MAGNITUDE, COLOUR_INDEX, COLUMNS };
 
@@ -53,7 +58,8 @@ static gboolean add_star(GeoTable *table, GArray *stars, GError **error) {
   GeoCatalogStar star = {.colour_index = GEO_DEFAULT_COLOUR_INDEX};
   if (stars->len == GEO_SKY_MAX_STARS)
     return GEO_FAIL(error, GEO_ERROR_FORMAT, "there are more stars than the limit of %d", GEO_SKY_MAX_STARS);
-  if (!read_value(table, RIGHT_ASCENSION, &star.right_ascension, error) ||
+  if (!geo_text_check_room(stars->len, (guint64)stars->len * ROOM_FOR_A_STAR, error) ||
+      !read_value(table, RIGHT_ASCENSION, &star.right_ascension, error) ||
       !read_value(table, DECLINATION, &star.declination, error) ||
       !read_value(table, MAGNITUDE, &star.magnitude, error))
     return FALSE;
@@ -77,19 +83,25 @@ static gboolean read_lines(GeoTextStream *stream, GeoTable *table, GArray *stars
   return result == GEO_TEXT_NOTHING;
 }
 
+static gboolean check_size(guint64 size, GError **error) {
+  return size <= GEO_STAR_CATALOG_MAX_BYTES ||
+         GEO_FAIL(error, GEO_ERROR_FORMAT, "the file is larger than the limit of %d GiB",
+                  (int)(GEO_STAR_CATALOG_MAX_BYTES >> 30));
+}
+
 static gboolean read_stars(FILE *file, GeoTable *table, GArray *stars, GError **error) {
   g_autoptr(GeoTextStream) stream = geo_text_stream_new(TRUE);
+  struct stat status;
+  if (fstat(fileno(file), &status) == 0 && !check_size(status.st_size, error))
+    return FALSE;
   char block[1 << 14];
   for (guint64 total = 0; !feof(file);) {
     const gsize size = fread(block, 1, sizeof block, file);
     if (ferror(file))
       return GEO_FAIL(error, GEO_ERROR_FILE, "%s", g_strerror(errno));
     total += size;
-    if (total > GEO_STAR_CATALOG_MAX_BYTES)
-      return GEO_FAIL(error, GEO_ERROR_FORMAT, "the file is larger than the limit of %d GiB",
-                      (int)(GEO_STAR_CATALOG_MAX_BYTES >> 30));
     geo_text_stream_feed(stream, block, size);
-    if (!read_lines(stream, table, stars, error))
+    if (!check_size(total, error) || !read_lines(stream, table, stars, error))
       return FALSE;
   }
   geo_text_stream_end_line(stream);
@@ -125,9 +137,20 @@ GArray *geo_star_catalog_read_file(FILE *file, GError **error) {
   return read ? g_steal_pointer(&stars) : NULL;
 }
 
+/* A pipe that nobody writes to reads as empty, where fopen() would wait for ever. */
+static FILE *open_at_once(const char *path) {
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0)
+    return NULL;
+  FILE *file = fcntl(descriptor, F_SETFL, 0) == 0 ? fdopen(descriptor, "rb") : NULL;
+  if (!file)
+    close(descriptor);
+  return file;
+}
+
 GArray *geo_star_catalog_read(const char *path, GError **error) {
   GArray *stars = NULL;
-  FILE *file = g_fopen(path, "rbe");
+  FILE *file = open_at_once(path);
   if (file) {
     stars = geo_star_catalog_read_file(file, error);
     (void)fclose(file);
