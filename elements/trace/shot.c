@@ -7,9 +7,9 @@
 static gboolean read_camera(GstBuffer *buffer, GeoCamera *camera, GError **error) {
   const gsize size = gst_buffer_get_size(buffer);
   gst_buffer_extract(buffer, 0, camera, sizeof *camera);
-  /* Another version has another size, and the version is the more useful complaint. */
-  const gboolean other_version = camera->magic == GEO_CAMERA_MAGIC && camera->version > GEO_CAMERA_VERSION;
-  if (other_version)
+  /* Nothing else can be judged in what is no camera, or one of another version. */
+  if (size >= offsetof(GeoCamera, metric) &&
+      (camera->magic != GEO_CAMERA_MAGIC || camera->version != GEO_CAMERA_VERSION))
     return geo_scene_check(camera, NULL, error);
   return size == sizeof *camera || GEO_FAIL(error, GEO_ERROR_FORMAT,
                                             "The camera buffer has a size of %" G_GSIZE_FORMAT
