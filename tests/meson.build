@@ -9,6 +9,11 @@ test_deps = [
   dependency('dl'),
 ]
 
+if get_option('b_sanitize').contains('address')
+  add_test_setup('sanitized', is_default: true, timeout_multiplier: 4,
+    exe_wrapper: [find_program('python3'), meson.current_source_dir() / 'pipeline/reports.py'])
+endif
+
 # C files are found by name. Reconfigure after adding one.
 support_sources = run_command('find', 'support', '-name', '*.c', check: true).stdout().split()
 support = static_library('support', support_sources, dependencies: [elements_dep, test_deps])
@@ -18,7 +23,7 @@ foreach source : run_command('find', 'unit', 'element', '-name', 'test_*.c', che
   name = import('fs').stem(source)
   test(name, executable(name, source, dependencies: support_dep),
     suite: source.split('/')[0], env: test_env, depends: plugin, protocol: 'tap', timeout: 300,
-    is_parallel: name != 'test_restarts')
+    is_parallel: name != 'test_flat_memory')
 endforeach
 
 executable('reference-rays',

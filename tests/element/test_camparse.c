@@ -1,13 +1,14 @@
 /* geodesiccamparse in an application: seeks, queries, control curves and live input. */
 #include "elements/common/camera_caps.h"
 #include "tests/support/cameras.h"
+#include "tests/support/files.h"
 
 #include <gio/gio.h>
-#include <glib/gstdio.h>
 #include <gst/controller/controller.h>
 #include <gst/video/navigation.h>
 #include <math.h>
 #include <string.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define FLIGHT "time,distance\n0,50\n1,45\n2,30\n4,10\n"
@@ -66,13 +67,6 @@ static void assert_warned(GstElement *pipeline, const char *text) {
     g_error("\"%s\" lacks \"%s\"", warning->message, text);
 }
 
-static gboolean runs_ahead(GstElement *pipeline) {
-  g_autoptr(GstQuery) query =
-      gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(GEO_QUERY_RUNS_AHEAD));
-  g_autoptr(GstPad) pad = gst_element_get_static_pad(test_pipeline_child(pipeline, "parse"), "src");
-  return gst_pad_query(pad, query);
-}
-
 static void push_text(GstElement *pipeline, const char *text) {
   gst_app_src_push_buffer(GST_APP_SRC(test_pipeline_child(pipeline, "text")),
                           gst_buffer_new_memdup(text, strlen(text)));
@@ -84,7 +78,7 @@ static void test_seeks_give_the_frames_of_a_full_run(void) {
   gint64 duration;
   g_assert_true(gst_element_query_duration(pipeline, GST_FORMAT_TIME, &duration));
   g_assert_cmpint(duration, ==, FLIGHT_FRAMES * GST_SECOND / 10);
-  g_assert_true(runs_ahead(pipeline));
+  g_assert_true(test_runs_ahead(pipeline, "parse"));
   g_autoptr(GPtrArray) full = pull_all(pipeline);
   g_assert_cmpuint(full->len, ==, FLIGHT_FRAMES);
 
@@ -96,7 +90,7 @@ static void test_seeks_give_the_frames_of_a_full_run(void) {
     for (guint i = 0; i < part->len; i++) {
       const guint frame = direction > 0 ? 25 + i : FLIGHT_FRAMES - 1 - i;
       g_assert_true(test_samples_equal(part->pdata[i], full->pdata[frame]));
-      g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(part->pdata[i])), ==, frame * GST_SECOND / 10);
+      g_assert_cmpuint(test_sample_time(part->pdata[i]), ==, frame * GST_SECOND / 10);
     }
   }
 }
@@ -108,7 +102,7 @@ static void test_first_frame_starts_the_segment_on_every_run(void) {
     g_assert_cmpuint(samples->len, ==, 3);
     GstSample *sample = samples->pdata[0];
     g_assert_cmpfloat(test_sample_camera(sample).instants[GEO_CAMERA_MIDDLE].position[0], ==, 30);
-    g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(sample)), ==, 2 * GST_SECOND);
+    g_assert_cmpuint(test_sample_time(sample), ==, 2 * GST_SECOND);
     g_assert_cmpuint(gst_sample_get_segment(sample)->start, ==, 2 * GST_SECOND);
     test_pipeline_set_state(pipeline, GST_STATE_NULL);
   }
@@ -156,7 +150,7 @@ static void test_pipe_steers_and_survives_bad_lines(void) {
   keep_warnings(pipeline);
   dprintf(ends[1], "distance,inclination\n25,60\n");
   wait_for_distance(pipeline, 25);
-  g_assert_false(runs_ahead(pipeline));
+  g_assert_false(test_runs_ahead(pipeline, "parse"));
   g_assert_false(gst_element_seek_simple(pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
 
   dprintf(ends[1], "oops,1\n1,70\n%070000d\n{\"spin\": 0.9, \"charge\": 0.9}\n{\"yaw\n1", 0);
@@ -183,7 +177,7 @@ static void test_datagrams_steer_by_the_clock(void) {
                         100);
   keep_warnings(pipeline);
   wait_for_distance(pipeline, 44);
-  g_assert_false(runs_ahead(pipeline));
+  g_assert_false(test_runs_ahead(pipeline, "parse"));
   gint port;
   g_object_get(test_pipeline_child(pipeline, "text"), "port", &port, NULL);
   g_autoptr(GSocket) socket =
@@ -201,8 +195,7 @@ static void test_datagrams_steer_by_the_clock(void) {
   g_assert_cmpfloat(frozen.time, >, moving.time);
   g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
   g_assert_cmpfloat(test_sample_camera(sample).instants[0].time, ==, frozen.time);
-  g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(sample)), <=,
-                   gst_element_get_current_running_time(pipeline));
+  g_assert_cmpuint(test_sample_time(sample), <=, gst_element_get_current_running_time(pipeline));
   assert_warned(pipeline, "line 1");
 }
 
@@ -218,7 +211,7 @@ static void test_timed_lines_play_as_they_arrive(void) {
     g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
     g_assert_true(test_samples_equal(sample, full->pdata[frame]));
     if (frame == 0) {
-      g_assert_false(runs_ahead(pipeline));
+      g_assert_false(test_runs_ahead(pipeline, "parse"));
       push_text(pipeline, "{\"time\": 4, \"distance\": 10}");
       gst_app_src_end_of_stream(GST_APP_SRC(test_pipeline_child(pipeline, "text")));
     }
@@ -263,8 +256,8 @@ static void test_live_line_that_the_tracer_would_refuse_is_skipped(void) {
 
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
-  close(g_file_open_tmp("flight-XXXXXX.csv", &flight_path, NULL));
-  g_assert_true(g_file_set_contents(flight_path, FLIGHT, -1, NULL));
+  g_autoptr(TestFile) flight = test_file_new(FLIGHT, -1);
+  flight_path = flight;
   g_test_add_func("/camparse/seeks-give-the-frames-of-a-full-run", test_seeks_give_the_frames_of_a_full_run);
   g_test_add_func("/camparse/first-frame-on-every-run", test_first_frame_starts_the_segment_on_every_run);
   g_test_add_func("/camparse/endless-loop-obeys-end-of-stream", test_endless_loop_obeys_end_of_stream);
@@ -276,8 +269,5 @@ int main(int argc, char **argv) {
   g_test_add_func("/camparse/live/broken-first-line", test_broken_first_line_does_not_make_a_document);
   g_test_add_func("/camparse/live/sweep", test_live_sweep_makes_a_frame_of_each_line);
   g_test_add_func("/camparse/live/tracer-refusal", test_live_line_that_the_tracer_would_refuse_is_skipped);
-  const int result = g_test_run();
-  g_unlink(flight_path);
-  g_free(flight_path);
-  return result;
+  return g_test_run();
 }

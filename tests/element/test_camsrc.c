@@ -105,13 +105,6 @@ static void test_restarts_from_the_beginning(void) {
   }
 }
 
-static gboolean runs_ahead(GstElement *pipeline) {
-  g_autoptr(GstQuery) query =
-      gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(GEO_QUERY_RUNS_AHEAD));
-  g_autoptr(GstPad) pad = gst_element_get_static_pad(test_pipeline_child(pipeline, "camera"), "src");
-  return gst_pad_query(pad, query);
-}
-
 static void test_live_frames_keep_their_timestamps_and_never_come_early(void) {
   g_autoptr(TestPipeline) pipeline = test_camera_pipeline("is-live=true first-frame=3000", "30000/1001");
   for (guint64 frame = 3000; frame < 3005; frame++) {
@@ -121,10 +114,10 @@ static void test_live_frames_keep_their_timestamps_and_never_come_early(void) {
         gst_segment_to_running_time(gst_sample_get_segment(sample), GST_FORMAT_TIME, ntsc_time(frame));
     g_assert_cmpuint(gst_element_get_current_running_time(pipeline), >=, due);
   }
-  g_assert_false(runs_ahead(pipeline));
+  g_assert_false(test_runs_ahead(pipeline, "camera"));
   g_autoptr(TestPipeline) recorded = test_camera_pipeline("", "30/1");
   test_pipeline_set_state(recorded, GST_STATE_PAUSED);
-  g_assert_true(runs_ahead(recorded));
+  g_assert_true(test_runs_ahead(recorded, "camera"));
 }
 
 static void test_a_live_source_stops_while_it_waits(void) {
@@ -167,7 +160,7 @@ static void test_a_new_frame_rate_goes_on_from_the_same_time(void) {
   GstClockTime next = 2 * GST_SECOND, length = 0;
   for (int i = 0; i < 10; i++) {
     g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
-    g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(sample)), ==, next);
+    g_assert_cmpuint(test_sample_time(sample), ==, next);
     length = GST_BUFFER_DURATION(gst_sample_get_buffer(sample));
     next += length;
   }

@@ -156,8 +156,14 @@ static void install(const char *names, Behaviour behaviour) {
   bench = (__typeof__(bench)){behaviour, gst_structure_new_empty("set")};
 }
 
+/* Unread messages would keep the element alive, and it them. */
+static void stop(GstHarness *harness) {
+  gst_bus_set_flushing(GST_ELEMENT_BUS(harness->element), TRUE);
+  gst_harness_teardown(harness);
+}
+
 typedef GstHarness Harness;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Harness, gst_harness_teardown)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Harness, stop)
 
 static GstHarness *start(const char *description, const char *downstream) {
   g_autoptr(GstElement) encoder = gst_object_ref_sink(gst_parse_launch(description, NULL));
@@ -322,5 +328,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/enc/nvenc-is-not-given-rgb", test_nvenc_is_not_given_rgb);
   g_test_add_func("/enc/encoder-is-on-the-frames-gpu", test_encoder_is_on_the_frames_gpu);
   g_test_add_func("/enc/missing-encoder-is-named", test_missing_encoder_is_named_with_its_package);
-  return g_test_run();
+  const int status = g_test_run();
+  gst_clear_caps(&bench.caps);
+  return status;
 }

@@ -18,9 +18,7 @@ static const char *too_much(const char *backend) {
 
 static GstClockTime next_running_time(GstElement *pipeline) {
   g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
-  g_assert_nonnull(sample);
-  return gst_segment_to_running_time(gst_sample_get_segment(sample), GST_FORMAT_TIME,
-                                     GST_BUFFER_PTS(gst_sample_get_buffer(sample)));
+  return test_sample_running_time(sample);
 }
 
 /* Notes the first letter of each frame's quality. */

@@ -4,10 +4,10 @@
 #include "elements/elements.h"
 #include "elements/files/sky_image.h"
 #include "elements/trace/settings.h"
+#include "tests/support/files.h"
 #include "tests/support/pipeline.h"
 
 #include <fitsio.h>
-#include <glib/gstdio.h>
 #include <gst/check/gstharness.h>
 #include <unistd.h>
 
@@ -64,17 +64,13 @@ static void test_fits_holds_chosen_planes_bottom_up(void) {
 }
 
 static GeoSkyImage read_exr(GstBuffer *output) {
-  g_autofree char *path = NULL;
-  const int descriptor = g_file_open_tmp("geodesic-XXXXXX.exr", &path, NULL);
   GstMapInfo file;
   g_assert_true(gst_buffer_map(output, &file, GST_MAP_READ));
-  g_assert_cmpint(write(descriptor, file.data, file.size), ==, file.size);
+  g_autoptr(TestFile) path = test_file_new(file.data, (gssize)file.size);
   gst_buffer_unmap(output, &file);
-  close(descriptor);
   GeoSkyImage image;
   g_autoptr(GError) error = NULL;
   geo_sky_image_read(path, &image, &error);
-  g_unlink(path);
   g_assert_no_error(error);
   return image;
 }

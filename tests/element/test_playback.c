@@ -6,19 +6,13 @@
 #define PERIOD ((GstClockTime)GST_SECOND / 10)
 #define VIDEO "video/x-raw,format=RGBA,width=24,height=14,framerate=10/1"
 #define CAMERA "geodesiccamsrc turn-rate=40 duration=3"
-#define SINK "appsink name=sink sync=false max-buffers=1"
 
 static const int batches[] = {1, 4};
 
 static GstElement *film(const char *backend, int batch) {
   return test_pipeline_new(CAMERA " ! geodesictrace name=tracer backend=%s batch=%d sky=grid ! capsfilter "
-                                  "name=filter caps=" VIDEO " ! " SINK,
+                                  "name=filter caps=" VIDEO " ! " TEST_SINK,
                            backend, batch);
-}
-
-static GstClockTime timestamp(GstSample *sample) {
-  g_assert_nonnull(sample);
-  return GST_BUFFER_PTS(gst_sample_get_buffer(sample));
 }
 
 /* Copies, since after a flush appsink 1.22 writes to the last sample that it gave out. */
@@ -39,17 +33,13 @@ static GPtrArray *whole_film(const char *backend) {
 
 static void expect_frame(GstElement *pipeline, const GPtrArray *whole, guint frame) {
   g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
-  g_assert_cmpuint(timestamp(sample), ==, frame * PERIOD);
+  g_assert_cmpuint(test_sample_time(sample), ==, frame * PERIOD);
   g_assert_true(test_samples_equal(sample, whole->pdata[frame]));
 }
 
 static void seek(GstElement *pipeline, double rate, GstSeekFlags flags, guint first, guint end) {
   g_assert_true(gst_element_seek(pipeline, rate, GST_FORMAT_TIME, flags, GST_SEEK_TYPE_SET,
                                  (gint64)(first * PERIOD), GST_SEEK_TYPE_SET, (gint64)(end * PERIOD)));
-}
-
-static GstClockTime running_time(GstSample *sample) {
-  return gst_segment_to_running_time(gst_sample_get_segment(sample), GST_FORMAT_TIME, timestamp(sample));
 }
 
 static void test_seeks_go_as_in_videotestsrc(const char *backend) {
@@ -60,7 +50,7 @@ static void test_seeks_go_as_in_videotestsrc(const char *backend) {
   g_autoptr(GPtrArray) whole = whole_film(backend);
   for (guint b = 0; b < G_N_ELEMENTS(batches); b++) {
     g_autoptr(TestPipeline) traced = film(backend, batches[b]);
-    g_autoptr(TestPipeline) stock = test_pipeline_new("videotestsrc ! " VIDEO " ! " SINK);
+    g_autoptr(TestPipeline) stock = test_pipeline_new("videotestsrc ! " VIDEO " ! " TEST_SINK);
     test_pipeline_set_state(traced, GST_STATE_PAUSED);
     test_pipeline_set_state(stock, GST_STATE_PAUSED);
     for (guint s = 0; s < G_N_ELEMENTS(seeks); s++) {
@@ -69,10 +59,11 @@ static void test_seeks_go_as_in_videotestsrc(const char *backend) {
       g_autoptr(GPtrArray) frames = remaining_frames(traced), expected = remaining_frames(stock);
       g_assert_cmpuint(frames->len, ==, expected->len);
       for (guint i = 0; i < frames->len; i++) {
-        g_assert_cmpuint(timestamp(frames->pdata[i]), ==, timestamp(expected->pdata[i]));
-        g_assert_cmpuint(running_time(frames->pdata[i]), ==, running_time(expected->pdata[i]));
+        g_assert_cmpuint(test_sample_time(frames->pdata[i]), ==, test_sample_time(expected->pdata[i]));
+        g_assert_cmpuint(test_sample_running_time(frames->pdata[i]), ==,
+                         test_sample_running_time(expected->pdata[i]));
         g_assert_true(
-            test_samples_equal(frames->pdata[i], whole->pdata[timestamp(frames->pdata[i]) / PERIOD]));
+            test_samples_equal(frames->pdata[i], whole->pdata[test_sample_time(frames->pdata[i]) / PERIOD]));
       }
     }
   }
@@ -140,11 +131,11 @@ static void test_size_and_format_change_within_a_batch(const char *backend) {
       do {
         g_clear_pointer(&sample, gst_sample_unref);
         sample = test_pipeline_pull(pipeline);
-        g_assert_cmpuint(timestamp(sample), ==, ++frame * PERIOD);
+        g_assert_cmpuint(test_sample_time(sample), ==, ++frame * PERIOD);
       } while (!gst_caps_is_subset(gst_sample_get_caps(sample), caps));
       g_autoptr(TestPipeline) fresh =
-          test_pipeline_new(CAMERA " first-frame=%u ! geodesictrace backend=%s sky=grid ! %s ! " SINK, frame,
-                            backend, changes[c]);
+          test_pipeline_new(CAMERA " first-frame=%u ! geodesictrace backend=%s sky=grid ! %s ! " TEST_SINK,
+                            frame, backend, changes[c]);
       g_autoptr(GstSample) expected = test_pipeline_pull(fresh);
       g_assert_true(test_samples_equal(sample, expected));
     }
@@ -195,7 +186,7 @@ static void test_one_camera_feeds_two_tracers(const char *backend) {
   g_autoptr(GPtrArray) whole = whole_film(backend);
   g_autoptr(TestPipeline) pipeline =
       test_pipeline_new(CAMERA " ! tee name=tee ! queue ! geodesictrace backend=%s sky=grid ! " VIDEO
-                               " ! " SINK " tee. ! queue ! "
+                               " ! " TEST_SINK " tee. ! queue ! "
                                "geodesictrace backend=%s sky=none quality=draft ! "
                                "video/x-raw,width=8,height=4 ! appsink name=preview sync=false",
                         backend, backend);
@@ -203,7 +194,7 @@ static void test_one_camera_feeds_two_tracers(const char *backend) {
     expect_frame(pipeline, whole, frame);
     g_autoptr(GstSample) preview =
         gst_app_sink_try_pull_sample(GST_APP_SINK(test_pipeline_child(pipeline, "preview")), TEST_TIMEOUT);
-    g_assert_cmpuint(timestamp(preview), ==, frame * PERIOD);
+    g_assert_cmpuint(test_sample_time(preview), ==, frame * PERIOD);
   }
 }
 

@@ -2,8 +2,8 @@
 #include "elements/common/camera_caps.h"
 #include "elements/common/sky_frame.h"
 #include "tests/support/cameras.h"
+#include "tests/support/files.h"
 
-#include <glib/gstdio.h>
 #include <gst/video/video.h>
 
 #define SKY_CAPS "video/x-raw,format=RGBA,width=8,height=4"
@@ -27,7 +27,7 @@ static GstBuffer *sky_of(GstSample *camera) {
 static void expect_pair(GstElement *pipeline, int camera_frame, GstClockTime sky_time) {
   g_autoptr(GstSample) camera = test_pipeline_pull(pipeline);
   g_assert_nonnull(camera);
-  g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(camera)), ==, camera_frame * TENTH);
+  g_assert_cmpuint(test_sample_time(camera), ==, camera_frame * TENTH);
   g_assert_cmpuint(GST_BUFFER_PTS(sky_of(camera)), ==, sky_time);
 }
 
@@ -120,16 +120,13 @@ static void test_seeks_and_reverse_play_keep_the_pairs(void) {
 
 static void test_a_seek_past_the_sky_finds_its_last_frame(void) {
   static const char ten_frames[10 * 8 * 4 * 4];
-  g_autofree char *path = NULL;
-  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
-  g_assert_true(g_file_set_contents(path, ten_frames, sizeof ten_frames, NULL));
+  g_autoptr(TestFile) path = test_file_new(ten_frames, sizeof ten_frames);
   g_autofree char *sky = g_strdup_printf(
       "filesrc location=\"%s\" ! rawvideoparse format=rgba width=8 height=4 framerate=10/1", path);
   g_autoptr(TestPipeline) pipeline = mux_pipeline("duration=10", sky);
   /* The parser knows its duration only after some frames. */
   for (int frame = 0; frame < 12; frame++)
     expect_pair(pipeline, frame, MIN(frame, 9) * TENTH);
-  g_unlink(path);
   seek(pipeline, 1, 80 * TENTH, GST_CLOCK_TIME_NONE);
   expect_pair(pipeline, 80, 9 * TENTH);
   expect_pair(pipeline, 81, 9 * TENTH);
@@ -161,12 +158,6 @@ static void test_a_sky_that_cannot_seek_goes_on(void) {
     expect_pair(pipeline, 500 + frame, resumed + frame * TENTH);
 }
 
-static gboolean runs_ahead(GstElement *pipeline) {
-  g_autoptr(GstQuery) query =
-      gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(GEO_QUERY_RUNS_AHEAD));
-  return gst_element_query(test_pipeline_child(pipeline, "sink"), query);
-}
-
 static void test_a_live_sky_paces_a_camera_that_is_not(void) {
   g_autoptr(TestPipeline) pipeline =
       mux_pipeline("", "videotestsrc is-live=true ! " SKY_CAPS ",framerate=50/1");
@@ -186,7 +177,7 @@ static void test_a_live_sky_paces_a_camera_that_is_not(void) {
   gst_query_parse_latency(query, &live, &latency, NULL);
   g_assert_true(live);
   g_assert_cmpuint(latency, ==, GST_SECOND / 50);
-  g_assert_false(runs_ahead(pipeline));
+  g_assert_false(test_runs_ahead(pipeline, "mux"));
 }
 
 static void test_a_live_camera_outlasts_a_stalled_sky(void) {
@@ -238,7 +229,7 @@ static void test_navigation_and_queries_pass_through(void) {
       "geodesicskymux name=mux ! tee name=tee ! appsink name=sink sync=false max-buffers=1 async=false "
       "tee. ! geodesictrace backend=cpu quality=draft ! video/x-raw,width=4,height=2 ! fakesink async=false");
   g_autoptr(GstSample) first = test_pipeline_pull(pipeline);
-  g_assert_true(runs_ahead(pipeline));
+  g_assert_true(test_runs_ahead(pipeline, "mux"));
   gint64 duration = 0;
   g_assert_true(gst_element_query_duration(pipeline, GST_FORMAT_TIME, &duration));
   g_assert_cmpint(duration, ==, 100 * GST_SECOND);

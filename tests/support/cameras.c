@@ -4,7 +4,7 @@
 
 GstElement *test_camera_pipeline(const char *properties, const char *framerate) {
   return test_pipeline_new("geodesiccamsrc name=camera %s ! capsfilter name=rate caps=" GEO_CAMERA_MEDIA_TYPE
-                           ",framerate=%s ! appsink name=sink sync=false max-buffers=1",
+                           ",framerate=%s ! " TEST_SINK,
                            properties, framerate);
 }
 
@@ -19,6 +19,12 @@ GeoCamera test_sample_camera(GstSample *sample) {
 GeoCamera test_pull_camera(GstElement *pipeline) {
   g_autoptr(GstSample) sample = test_pipeline_pull(pipeline);
   return test_sample_camera(sample);
+}
+
+gboolean test_runs_ahead(GstElement *pipeline, const char *name) {
+  g_autoptr(GstQuery) query =
+      gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(GEO_QUERY_RUNS_AHEAD));
+  return gst_pad_query(test_pipeline_child(pipeline, name)->srcpads->data, query);
 }
 
 GeoCamera test_skip_cameras(GstElement *pipeline, int count) {

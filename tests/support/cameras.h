@@ -11,5 +11,7 @@
 GstElement *test_camera_pipeline(const char *properties, const char *framerate);
 GeoCamera test_sample_camera(GstSample *sample);
 GeoCamera test_pull_camera(GstElement *pipeline);
+/* What an element answers when a tracer asks whether its cameras come without waiting. */
+gboolean test_runs_ahead(GstElement *pipeline, const char *name);
 /* Pulls `count` frames and returns the last. */
 GeoCamera test_skip_cameras(GstElement *pipeline, int count);

@@ -3,10 +3,14 @@
 #include "config.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 
 void test_init(int *argc, char ***argv) {
   g_test_init(argc, argv, NULL);
+  g_setenv("GST_TRACERS", "leaks", FALSE);
   gst_init(argc, argv);
+  /* The leak tracer warns from gst_deinit(), and in a test a warning is fatal. */
+  g_assert_cmpint(atexit(gst_deinit), ==, 0);
 }
 
 /* Asks the driver, not the tracer, so that a broken CUDA back end fails rather than skips. */
@@ -74,10 +78,14 @@ static char *text_of_error(GstMessage *message) {
   return g_strdup(error->message);
 }
 
+void test_fail_with_message(GstMessage *error) {
+  g_error("%s: %s", GST_MESSAGE_SRC_NAME(error), text_of_error(error));
+}
+
 static void fail_on_posted_error(GstElement *pipeline) {
   GstMessage *message = pop_message(pipeline, 0, GST_MESSAGE_ERROR);
   if (message)
-    g_error("%s: %s", GST_MESSAGE_SRC_NAME(message), text_of_error(message));
+    test_fail_with_message(message);
 }
 
 void test_pipeline_set_state(GstElement *pipeline, GstState state) {
@@ -116,6 +124,16 @@ char *test_pipeline_finish(GstElement *pipeline) {
 void test_pipeline_free(GstElement *pipeline) {
   gst_element_set_state(pipeline, GST_STATE_NULL);
   gst_object_unref(pipeline);
+}
+
+GstClockTime test_sample_time(GstSample *sample) {
+  g_assert_nonnull(sample);
+  return GST_BUFFER_PTS(gst_sample_get_buffer(sample));
+}
+
+GstClockTime test_sample_running_time(GstSample *sample) {
+  const GstClockTime time = test_sample_time(sample);
+  return gst_segment_to_running_time(gst_sample_get_segment(sample), GST_FORMAT_TIME, time);
 }
 
 gboolean test_samples_equal(GstSample *first, GstSample *second) {

@@ -5,8 +5,10 @@
 #include <gst/gst.h>
 
 #define TEST_TIMEOUT (60 * GST_SECOND)
+#define TEST_SINK "appsink name=sink sync=false max-buffers=1"
 
-/* Call first, in place of g_test_init and gst_init. */
+/* Call first, in place of g_test_init and gst_init. A GStreamer object that outlives main() fails the
+ * program; GST_DEBUG=GST_TRACER:7 names it. */
 void test_init(int *argc, char ***argv);
 
 /* Adds PATH/cpu and PATH/cuda, which get that back end's name. The second is skipped without a GPU, or fails
@@ -26,8 +28,11 @@ GstSample *test_pipeline_pull(GstElement *pipeline);
 /* Plays to the end of the stream, and returns NULL or the first error's message. */
 char *test_pipeline_finish(GstElement *pipeline);
 void test_pipeline_free(GstElement *pipeline);
+void test_fail_with_message(GstMessage *error);
 
 typedef GstElement TestPipeline;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestPipeline, test_pipeline_free)
 
+GstClockTime test_sample_time(GstSample *sample);
+GstClockTime test_sample_running_time(GstSample *sample);
 gboolean test_samples_equal(GstSample *first, GstSample *second);
