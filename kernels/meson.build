@@ -40,11 +40,19 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 subdir('general')
 
+kernel_args = ['-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math']
+if get_option('b_sanitize') != 'none'
+  # These checks keep every variable in memory, which makes the kernels many times slower to build and to run.
+  # AddressSanitizer still checks each access.
+  kernel_args += ['-fno-sanitize-address-use-after-scope',
+    '-fno-sanitize=null,alignment,object-size,pointer-overflow,nonnull-attribute']
+endif
+
 cpu_kernels = []
 foreach name, arguments : instruction_sets
   cpu_kernels += static_library('cpu-' + name, 'cpu/kernels.c', 'cpu/wide_kernels.c', 'cpu/wormhole_kernels.c',
     general_cpu_sources,
-    c_args: arguments + ['-DGEO_INSTRUCTION_SET=' + name, '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'],
+    c_args: arguments + kernel_args + ['-DGEO_INSTRUCTION_SET=' + name],
     include_directories: root_include, dependencies: glib_dep, gnu_symbol_visibility: 'hidden')
 endforeach
 

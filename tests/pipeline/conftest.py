@@ -6,6 +6,15 @@ import pytest
 pytest.register_assert_rewrite("launch")
 
 import launch  # noqa: E402
+import reports  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def nothing_reported():
+    """Fails a test whose programs leaked or upset a sanitizer."""
+    yield
+    if findings := reports.take(launch.REPORTS):
+        pytest.fail(findings, pytrace=False)
 
 
 @pytest.fixture

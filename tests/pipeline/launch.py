@@ -10,6 +10,7 @@ import atexit
 import ctypes
 import functools
 import os
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -17,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import reports
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GEODESIC_BUILD", ROOT / "build")).resolve()
@@ -27,12 +29,21 @@ HORIZON, SKY, DISK, UNRESOLVED = range(4)
 
 _scratch = Path(tempfile.mkdtemp(prefix="geodesic-tests-"))
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
+REPORTS = _scratch / "reports"
+REPORTS.mkdir()
+
+SANITIZER = reports.sanitizer_runtime(BUILD / "plugin" / "libgstgeodesic.so")
+_sanitizing = (
+    reports.sanitizer_variables(SANITIZER, REPORTS, ["gst-launch-1.0", "gst-inspect-1.0"]) if SANITIZER else {}
+)
 
 
 def environment(**changes):
     """The environment of every program that a test starts. A change of None removes that variable."""
     variables = dict(os.environ, GST_REGISTRY=str(_scratch / "registry.bin"), LC_ALL="C.UTF-8")
-    variables["G_DEBUG"] = "fatal-criticals"
+    variables.update(_sanitizing, G_DEBUG="fatal-criticals")
+    if not SANITIZER and "GST_DEBUG" not in changes:
+        variables.update(reports.tracer_variables(REPORTS))
     if (BUILD / "plugin").is_dir():
         variables["GST_PLUGIN_PATH"] = str(BUILD / "plugin")
         variables["PATH"] = os.pathsep.join([str(BUILD / "tests"), variables["PATH"]])
@@ -53,6 +64,21 @@ def execute(arguments, timeout=TIMEOUT, env=None, **options):
         check=False,
         **options,
     )
+
+
+def capped(megabytes=512, seconds=5):
+    """Options of execute() that cap a program's address space, and kill it past this processor time."""
+    has_element("geodesictrace")  # builds the registry, outside the cap
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+        if not SANITIZER:
+            resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+
+    return {"preexec_fn": cap, "env": {"MALLOC_ARENA_MAX": 1}}  # each thread's own would reserve 64 MB
+
+
+needs_memory_cap = pytest.mark.skipif(bool(SANITIZER), reason="AddressSanitizer needs the whole address space")
 
 
 def need_program(name):

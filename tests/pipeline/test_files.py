@@ -69,7 +69,7 @@ def exr_attributes(data):
     return attributes | {name: text.decode() for name, text in texts.items()}
 
 
-def exr_layer(data, folder, layer=""):
+def exr_layer(data, folder, layer="", width=37, height=21):
     """As FFmpeg's own decoder reads it: [row, column, RGB], or [row, column] for the shadow."""
     launch.need_program("ffmpeg")
     (folder / "light.exr").write_bytes(data)
@@ -77,7 +77,7 @@ def exr_layer(data, folder, layer=""):
         ["ffmpeg", "-y", "-layer", layer, "-i", "light.exr", "-f", "rawvideo", "layer.raw"], cwd=folder
     )
     assert result.returncode == 0, result.stdout
-    planes = np.fromfile(folder / "layer.raw", "<f4").reshape(-1, 21, 37)
+    planes = np.fromfile(folder / "layer.raw", "<f4").reshape(-1, height, width)
     return planes[0] if layer == "shadow" else np.dstack(planes[[2, 0, 1]])
 
 
@@ -189,6 +189,15 @@ def test_exr_holds_every_layer_unclipped(backend, tmp_path, compression):
     assert light["picture"].max() > 65504
     for layer, expected in light.items():
         assert np.array_equal(exr_layer(data, tmp_path, layer.replace("picture", "")), expected), layer
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (16384, 1), (1, 16384)])
+def test_the_smallest_and_longest_files(tmp_path, width, height):
+    camera, tracer = {"projection": "equirectangular"}, TRACER | {"quality": "draft"}
+    fits, exr = (encoded(f"geodesic{kind}enc", camera, tracer, width=width, height=height) for kind in ("fits", "exr"))
+    assert np.array_equal(open_fits(fits)["HIT"].data[::-1], launch.ray_map(camera, tracer, width, height)["hit"])
+    light = launch.light_map(camera, tracer, width, height)["picture"]
+    assert np.array_equal(exr_layer(exr, tmp_path, "", width, height), light)
 
 
 def test_exr_halves_stop_at_their_largest_value(tmp_path):

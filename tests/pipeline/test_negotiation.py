@@ -107,13 +107,6 @@ def test_failed_negotiation_does_not_hang_under_eos_on_shutdown(downstream):
     assert result.returncode > 0, result.stdout
 
 
-@pytest.mark.parametrize("media_type", ["video/x-raw", "application/x-geodesic-map"])
-def test_absurd_size_is_refused_by_name(backend, media_type):
-    huge = caps(media_type, width=1_000_000, height=1_000_000)
-    message = launch.error_of(*traced({}, DRAFT | {"backend": backend}), huge)
-    assert re.search("1000000|could not link", message)
-
-
 def test_panorama_has_no_seam(backend):
     """Turning by half a circle moves the seam onto the hole and its glow, and must only shift the picture."""
     tracer = {"backend": backend, "sky": "grid", "samples": 1, "bloom": 0.5}

@@ -1,0 +1,103 @@
+"""Gathers what AddressSanitizer, UndefinedBehaviorSanitizer and GStreamer's leak tracer report.
+
+They write to files, so a report counts even if its program is deep in a script, or is meant to fail.
+`reports.py PROGRAM ARGUMENT...` runs one program, and fails if it does or leaves a report.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SANITIZER_OPTIONS = [
+    "allocator_may_return_null=1",  # as malloc() does; the plugin must turn that into an error
+    "handle_abort=1",  # UBSan writes to stderr whatever it is told, and then aborts
+]
+# Other projects' leaks: the bytes in each block, a frame of its stack, and a library that the report must name.
+# Stacks end in the first library without frame pointers, too soon for LeakSanitizer's own suppressions.
+FOREIGN_LEAKS = [
+    (16384, "g_malloc", "libglib"),  # GLib drops its first table of quarks on purpose when that is full
+    (None, "x265::x265_malloc", "libx265"),  # x265 3.5 does not free all of an encoder
+    (16, "g_realloc", "libx265"),  # x265enc 1.22 loses its list of profiles
+]
+ADVICE = "ASAN_OPTIONS=fast_unwind_on_malloc=0 shows whole stacks."
+
+
+def sanitizer_runtime(program):
+    """The path of the AddressSanitizer library that a program or plugin needs, or None."""
+    linked = subprocess.run(["ldd", program], capture_output=True, text=True, check=False).stdout
+    found = re.search(r"=> (\S*/libasan\.so\S*)", linked)
+    return found and found[1]
+
+
+def tracer_variables(folder):
+    return {
+        "GST_TRACERS": os.environ.get("GST_TRACERS", "leaks"),
+        "GST_DEBUG": "GST_TRACER:7",
+        "GST_DEBUG_FILE": f"{folder}/tracer.%p",
+    }
+
+
+def sanitizer_variables(runtime, folder, checked_programs):
+    """Only the programs named are checked for leaks: shells, interpreters and compilers leak by design."""
+    for name in checked_programs:
+        (folder / f"{name}.options").write_text("detect_leaks=1")
+    options = [*SANITIZER_OPTIONS, f"log_path={folder}/sanitizer", "detect_leaks=0"]
+    options += [f"include_if_exists={folder}/%b.options", os.environ.get("ASAN_OPTIONS", "")]
+    return {
+        # The runtime must come first in programs built without it, and finds C++'s exceptions only if they come too.
+        "LD_PRELOAD": f"{runtime}:libstdc++.so.6",
+        "ASAN_OPTIONS": ":".join(options),
+        "LSAN_OPTIONS": "exitcode=0",
+        "UBSAN_OPTIONS": "abort_on_error=1:print_stacktrace=1",
+        "G_SLICE": "always-malloc",
+        "GST_TRACERS": "",  # the leak tracer leaks its own factory, and would hide every object from LeakSanitizer
+    }
+
+
+def _is_foreign(leak, report):
+    size, count = map(int, re.search(r"(\d+) byte\(s\) in (\d+) object", leak).groups())
+    return any(
+        (each is None or size == each * count) and f" in {frame}" in leak and library in report
+        for each, frame, library in FOREIGN_LEAKS
+    )
+
+
+def _sanitizer_findings(report):
+    if "ERROR: LeakSanitizer: detected" not in report:
+        # A refused allocation is only a warning.
+        return [report] if re.search("ERROR|CHECK failed|fatal error", report) else []
+    leaks = re.findall(r"^(?:Direct|Indirect) leak.*\n(?:.+\n)*", report, re.MULTILINE)
+    own = [leak for leak in leaks if not _is_foreign(leak, report)]
+    return own and [*own, ADVICE]
+
+
+def _tracer_findings(log):
+    return re.findall(r":: (object-alive, .*)", log)
+
+
+def take(folder):
+    """Everything reported since the last call, as text."""
+    findings = []
+    for pattern, read in (("sanitizer.*", _sanitizer_findings), ("tracer.*", _tracer_findings)):
+        for path in sorted(folder.glob(pattern)):
+            findings += read(path.read_text(errors="replace"))
+            path.unlink()
+    return "\n".join(findings)
+
+
+def main(arguments):
+    with tempfile.TemporaryDirectory(prefix="geodesic-reports-") as name:
+        folder = Path(name)
+        program = Path(arguments[0])
+        variables = sanitizer_variables(sanitizer_runtime(program), folder, [program.name])
+        status = subprocess.run(arguments, env=os.environ | variables, check=False).returncode
+        findings = take(folder)
+    print(findings, end="", file=sys.stderr)
+    return status or bool(findings)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
