@@ -1,0 +1,111 @@
+"""Renders one chunk into a folder."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import av1, boxes, camera, metadata, video_sky
+from .errors import RenderError
+from .formats import COLOURS
+from .job import FILE_SETTINGS, Job
+from .native import take_text
+from .pipeline import PLAYING, SECOND, TIME, Pipeline, caps_field, query
+from .store import VIDEO
+
+FRAME_NUMBER = "%06d"
+_LARGEST_FRAME_NUMBER = 2**31 - 1  # multifilesink's
+_REPORT_SECONDS = 0.5
+_LEAST_TIMESCALE = 10_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    encoder: str | None  # geodesicenc's choice
+    warnings: list[str]
+
+
+def timescale(job: Job) -> int:
+    """Ticks a second, of which a frame lasts a whole number."""
+    ticks = job.rate.numerator
+    while ticks < _LEAST_TIMESCALE:
+        ticks *= 10
+    return ticks
+
+
+def image_name(job: Job, frame: int) -> str:
+    return FRAME_NUMBER % frame + job.codec.suffixes[0]
+
+
+def _frame_caps(job: Job) -> str:
+    settings, colour = job.settings, COLOURS[job.settings.hdr]
+    caps = f"{job.codec.frames},width={settings.width},height={settings.height}"
+    if job.codec.is_prores:
+        return f"{caps},colorimetry=(string){colour.rgb}"
+    if settings.depth == 10:
+        return f"{caps},format={{P010_10LE,I420_10LE}},colorimetry={colour.yuv}"
+    return caps
+
+
+def _description(job: Job) -> str:
+    has_sky = "sky-video" in job.inputs
+    muxer = f"{job.codec.muxer} trak-timescale={timescale(job)} movie-timescale={timescale(job)}"
+    stages = [
+        camera.description("keyframes" in job.inputs, job.rate),
+        *[video_sky.MUX] * has_sky,
+        "geodesictrace name=tracer",
+        _frame_caps(job),
+        "queue max-size-buffers=2 max-size-bytes=0 max-size-time=0",
+        job.codec.encoder.format(colorimetry=COLOURS[job.settings.hdr].yuv),
+        f"{muxer} ! filesink name=sink" if job.codec.muxer else "multifilesink name=sink",
+    ]
+    return " ! ".join(stages) + f" {video_sky.BRANCH}" * has_sky
+
+
+def _configure(pipeline: Pipeline, job: Job, frames: range, folder: Path) -> None:
+    settings, files = job.settings, {role: each.path for role, each in job.inputs.items()}
+    pipeline["camera"].update(settings.camera | {"first-frame": str(frames.start), "num-buffers": str(len(frames))})
+    skies = {name: files[name] for name in FILE_SETTINGS if name in files}
+    pipeline["tracer"].update(settings.tracer | job.tuning | skies | {"backend": settings.backend})
+    pipeline["encoder"].update(settings.encoder)
+    if job.codec.muxer:
+        pipeline["sink"]["location"] = str(folder / VIDEO)
+    elif frames[-1] > _LARGEST_FRAME_NUMBER:
+        raise RenderError(f"Images can be numbered only up to {_LARGEST_FRAME_NUMBER}.")
+    else:
+        pattern = f"{str(folder).replace('%', '%%')}/{FRAME_NUMBER}{job.codec.suffixes[0]}"
+        pipeline["sink"].update({"location": pattern, "index": str(frames.start)})
+    if "keyframes" in files:
+        pipeline["keyframes"]["location"] = files["keyframes"]
+    if "sky-video" in files:
+        video_sky.cue(pipeline, files["sky-video"], frames.start * SECOND // job.rate)
+
+
+def render(job: Job, frames: range, folder: Path, encoder: str | None, report: Callable[[int], None]) -> Outcome:
+    """`encoder` is the one that geodesicenc must use, if any. `report` is told how many frames have been begun."""
+    with Pipeline(_description(job)) as pipeline:
+        _configure(pipeline, job, frames, folder)
+        if encoder:
+            pipeline["encoder"]["encoder"] = encoder
+        cameras, pictures = pipeline.pad("camera", "src"), pipeline.pad("tracer", "src")
+        pipeline.set_state(PLAYING)
+        while not pipeline.wait(_REPORT_SECONDS):
+            begun = round((query("gst_pad_query_position", cameras, TIME) or 0) * job.rate / SECOND) - frames.start
+            report(min(max(begun - 1, 0), len(frames) - 1))
+        if "geodesicenc" in job.codec.encoder:
+            encoder = take_text(pipeline["encoder"].pointer("active-encoder"))
+        hdr = metadata.hdr_boxes(
+            caps_field(pictures, "mastering-display-info"), caps_field(pictures, "content-light-level")
+        )
+
+    if job.codec.muxer:
+        # FFmpeg takes these from the first chunk into the film.
+        additions = metadata.view_boxes(job.settings) + hdr
+        if job.settings.codec == "av1":
+            additions.append(av1.configuration_box(boxes.start_of_frames(folder / VIDEO, 1024)))
+        boxes.amend(folder / VIDEO, additions)
+        written = boxes.count_frames(folder / VIDEO)
+    else:
+        written = sum((folder / image_name(job, frame)).exists() for frame in frames)
+    if written != len(frames):
+        raise RenderError(f"Only {written} of {len(frames)} frames were written.")
+    return Outcome(encoder, pipeline.warnings)

@@ -1,0 +1,70 @@
+"""The codecs, and the files that can hold them."""
+
+from dataclasses import dataclass
+
+_ISO_AND_MATROSKA = (".mp4", ".mov", ".mkv")
+_PRORES = "videoconvert n-threads=0 ! video/x-raw,format={},colorimetry={{colorimetry}} ! avenc_prores_ks name=encoder"
+
+
+@dataclass(frozen=True)
+class Codec:
+    suffixes: tuple[str, ...]
+    frames: str  # the caps that the tracer makes, less size, rate and colour
+    encoder: str  # the rest of the pipeline, up to the muxer or the sink
+    muxer: str | None = None  # of chunks; a sequence of images has none
+    depths: tuple[int, ...] = ()  # the default first, if there is a choice
+    even: bool = False
+
+    @property
+    def is_prores(self) -> bool:
+        return "prores" in self.encoder
+
+
+def _compressed(media_type: str) -> tuple[str, str]:
+    """With (ANY), frames stay on the GPU if the encoder is there too."""
+    return "video/x-raw(ANY)", f"geodesicenc name=encoder ! {media_type}"
+
+
+def _prores(pixels: str, profile: str) -> Codec:
+    encoder = f"{_PRORES.format(pixels)} profile={profile} threads=0"
+    return Codec((".mov", ".mkv"), "video/x-raw,format=RGBA64_LE", encoder, "qtmux", (10,))
+
+
+CODECS = {
+    "h264": Codec(_ISO_AND_MATROSKA, *_compressed("video/x-h264"), "mp4mux", (8, 10), even=True),
+    "h265": Codec(_ISO_AND_MATROSKA, *_compressed("video/x-h265,stream-format=hvc1"), "mp4mux", (8, 10), even=True),
+    "av1": Codec((".mp4", ".mkv"), *_compressed("video/x-av1"), "mp4mux", (8, 10)),
+    "jpeg": Codec((".mov", ".mkv"), *_compressed("image/jpeg"), "qtmux", (8,)),
+    "prores": _prores("I422_10LE", "hq"),
+    "prores4444": _prores("Y444_10LE", "4444"),
+    "png": Codec((".png",), "video/x-raw,format=RGBA", "pngenc name=encoder"),
+    "exr": Codec((".exr",), "application/x-geodesic-map,content=light", "geodesicexrenc name=encoder"),
+    "fits": Codec((".fits",), "application/x-geodesic-map,content=rays", "geodesicfitsenc name=encoder"),
+}
+
+
+@dataclass(frozen=True)
+class Container:
+    muxer: str  # FFmpeg's
+    sound: tuple[str, ...]
+
+
+CONTAINERS = {
+    ".mp4": Container("mp4", ("-c:a", "aac", "-b:a", "384k")),
+    ".mov": Container("mov", ("-c:a", "pcm_s24le")),
+    ".mkv": Container("matroska", ("-c:a", "flac")),
+}
+
+
+@dataclass(frozen=True)
+class Colour:
+    yuv: str  # GStreamer's names
+    rgb: str
+    prores: str  # options of FFmpeg's prores_metadata
+
+
+COLOURS = {
+    None: Colour("bt709", "1:1:5:1", "color_primaries=bt709:color_trc=bt709:colorspace=bt709"),
+    "pq": Colour("bt2100-pq", "1:1:14:7", "color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc"),
+    "hlg": Colour("bt2100-hlg", "1:1:15:7", "color_primaries=bt2020:color_trc=arib-std-b67:colorspace=bt2020nc"),
+}

@@ -1,0 +1,48 @@
+"""The files that frames are made from, known by their contents."""
+
+import hashlib
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import RenderError
+
+
+def stamp_of(path: str | Path) -> list[int]:
+    """Changes whenever the file does, and is the same on every machine that mounts it."""
+    status = Path(path).stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def digest_of(path: str | Path) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def require_file(path: Path) -> None:
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise RenderError(f"{path} is not a plain file, which every chunk could read again.")
+
+
+@dataclass
+class Input:
+    path: str
+    sha256: str
+    stamp: list[int]  # when it was last seen to have those contents
+
+    @classmethod
+    def read(cls, path: Path) -> "Input":
+        require_file(path)
+        stamp = stamp_of(path)
+        return cls(str(path), digest_of(path), stamp)
+
+    def check(self) -> None:
+        """Reads the file again only if it has been touched."""
+        if (stamp := stamp_of(self.path)) != self.stamp and digest_of(self.path) != self.sha256:
+            raise RenderError(f"{self.path} has changed since the render began.")
+        self.stamp = stamp
+
+    def check_untouched(self) -> None:
+        """Contents that are the same again may have been different in between."""
+        if stamp_of(self.path) != self.stamp:
+            raise RenderError(f"{self.path} changed while a chunk was being rendered.")

@@ -1,0 +1,90 @@
+"""What is to be rendered."""
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from .formats import CODECS, Codec
+from .inputs import Input
+
+# The tracer's properties that name files, and those that change no pixel.
+FILE_SETTINGS = ("sky-location", "far-sky-location", "star-catalog")
+TUNING_SETTINGS = ("threads", "batch", "max-launch-time", "post-stats", "qos")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """With the inputs' contents, these decide every byte of a chunk."""
+
+    camera: dict[str, str]
+    tracer: dict[str, str]
+    encoder: dict[str, str]
+    backend: str
+    codec: str
+    depth: int | None
+    hdr: str | None
+    width: int
+    height: int
+    rate: str
+    first_frame: int
+    frames: int
+    chunk_frames: int
+    projection: str
+    stereo: str
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    inputs: dict[str, Input]  # "plugin", and any of "keyframes", "sky-video" and FILE_SETTINGS
+    tuning: dict[str, str]
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Job":
+        inputs = {role: Input(**fields) for role, fields in stored["inputs"].items()}
+        return cls(Settings(**stored["settings"]), inputs, dict(stored["tuning"]))
+
+    @property
+    def codec(self) -> Codec:
+        return CODECS[self.settings.codec]
+
+    @property
+    def rate(self) -> Fraction:
+        return Fraction(self.settings.rate)
+
+    @property
+    def frames(self) -> range:
+        return range(self.settings.first_frame, self.settings.first_frame + self.settings.frames)
+
+    @property
+    def chunks(self) -> range:
+        """A chunk is known by its first frame."""
+        return self.frames[:: self.settings.chunk_frames]
+
+    def frames_of(self, chunk: int) -> range:
+        return range(chunk, min(chunk + self.settings.chunk_frames, self.frames.stop))
+
+    def differences(self, earlier: "Job") -> Iterator[str]:
+        """Why the earlier job's chunks are not this one's."""
+        now, then = self._flat_settings(), earlier._flat_settings()
+        for name in sorted(now.keys() | then.keys()):
+            if now.get(name) != then.get(name):
+                yield f"{name} was {then.get(name, 'not set')} and is {now.get(name, 'not set')}"
+        for role in sorted(self.inputs.keys() | earlier.inputs.keys()):
+            if role not in self.inputs:
+                yield f"{role} was {earlier.inputs[role].path} and is not set"
+            elif role not in earlier.inputs:
+                yield f"{role} was not set and is {self.inputs[role].path}"
+            elif self.inputs[role].sha256 != earlier.inputs[role].sha256:
+                yield f"{role} has other contents: {self.inputs[role].path}"
+
+    def _flat_settings(self) -> dict[str, object]:
+        flat: dict[str, object] = {}
+        for name, value in dataclasses.asdict(self.settings).items():
+            if isinstance(value, dict):
+                flat |= {f"the {name}'s {key}": text for key, text in value.items()}
+            elif value is not None:
+                flat[name.replace("_", "-")] = value
+        return flat

@@ -1,0 +1,103 @@
+"""Turns the command line into a job, refusing what can be seen to fail before any frame is rendered."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from . import camera, plugin, processors, video_sky
+from .errors import RenderError
+from .formats import CODECS, COLOURS
+from .inputs import Input
+from .job import FILE_SETTINGS, TUNING_SETTINGS, Job, Settings
+from .pipeline import Pipeline, has_element
+
+_CHUNK_FRAMES = 120
+_MOST_CHUNKS = 1_000_000
+
+
+def _choose_codec(options: Namespace) -> str:
+    suffix = options.output.suffix.lower()
+    fitting = [name for name, codec in CODECS.items() if suffix in codec.suffixes]
+    if not fitting:
+        known = dict.fromkeys(suffix for codec in CODECS.values() for suffix in codec.suffixes)
+        raise RenderError(f"The output's name must end in one of {', '.join(known)}.")
+    name: str = options.codec or ("h265" if options.hdr and "h265" in fitting else fitting[0])
+    if name not in fitting:
+        raise RenderError(f"{name} does not go into {suffix}. Use {' or '.join(CODECS[name].suffixes)}.")
+    if CODECS[name].even and any(side % 2 for side in options.size):
+        raise RenderError(f"{name} needs an even width and height.")
+    if CODECS[name].is_prores and not has_element("avenc_prores_ks"):
+        raise RenderError("ProRes needs GStreamer's libav plugin, which is in the package gstreamer1.0-libav.")
+    if options.soundtrack and not CODECS[name].muxer:
+        raise RenderError("A sequence of images has no soundtrack.")
+    return name
+
+
+def _choose_depth(options: Namespace, codec: str) -> int | None:
+    depths = CODECS[codec].depths
+    if options.hdr and (10 not in depths or options.depth == 8):
+        raise RenderError("HDR needs 10 bits, in h264, h265, av1 or ProRes. For unclipped images, use .exr.")
+    if options.depth and options.depth not in depths:
+        raise RenderError(f"--depth {options.depth} does not apply to {codec}.")
+    return options.depth or (10 if options.hdr else next(iter(depths), None))
+
+
+def _choose_backend(asked: str, on_slurm: bool) -> str:
+    """Workers are never left to choose, since one that fell back on the CPU would make slightly other frames."""
+    if asked != "auto":
+        return asked
+    return "cuda" if plugin.has_cuda() and (on_slurm or processors.gpus()) else "cpu"
+
+
+def _tracer_settings(options: Namespace) -> dict[str, str]:
+    """A preset is taken apart, so that a change to its file is noticed."""
+    with Pipeline("geodesictrace name=tracer ! fakesink") as pipeline:
+        if options.preset is not None:
+            pipeline["tracer"].load_preset(options.preset)
+        pipeline["tracer"].update(dict(options.tracer))
+        settings = pipeline["tracer"].changed()
+    if "cuda-device-id" in settings:
+        raise RenderError("Choose GPUs with CUDA_VISIBLE_DEVICES, not with cuda-device-id.")
+    return settings
+
+
+def _encoder_settings(options: Namespace, codec: str) -> dict[str, str]:
+    with Pipeline(f"{CODECS[codec].encoder.format(colorimetry=COLOURS[None].yuv)} ! fakesink") as pipeline:
+        pipeline["encoder"].update(dict(options.encoder))
+    return dict(options.encoder)
+
+
+def plan(options: Namespace, earlier: Job | None) -> Job:
+    files = {"plugin": plugin.load(), "keyframes": options.keyframes, "sky-video": options.sky_video}
+    codec = _choose_codec(options)
+    tracer = _tracer_settings(options)
+    files |= {name: Path(path).absolute() for name in FILE_SETTINGS if (path := tracer.pop(name, None))}
+    inputs = {role: Input.read(path) for role, path in files.items() if path}
+    if options.sky_video:
+        video_sky.check(str(options.sky_video))
+    tuning = {name: tracer.pop(name) for name in TUNING_SETTINGS if name in tracer}
+
+    part = {"first-frame": options.first_frame, "num-buffers": options.frames}
+    properties = dict(options.camera) | {name: str(value) for name, value in part.items() if value is not None}
+    film = camera.survey(properties, options.keyframes and str(options.keyframes), options.rate)
+    chunk_frames = options.chunk_frames or (earlier.settings.chunk_frames if earlier else _CHUNK_FRAMES)
+    if len(film.frames) > _MOST_CHUNKS * chunk_frames:
+        raise RenderError(f"{len(film.frames)} frames make over {_MOST_CHUNKS} chunks. Raise --chunk-frames.")
+
+    settings = Settings(
+        backend=_choose_backend(tracer.pop("backend", "auto"), options.slurm),
+        camera=film.properties,
+        tracer=tracer,
+        encoder=_encoder_settings(options, codec),
+        codec=codec,
+        depth=_choose_depth(options, codec),
+        hdr=options.hdr,
+        width=options.size[0],
+        height=options.size[1],
+        rate=str(options.rate),
+        first_frame=film.frames.start,
+        frames=len(film.frames),
+        chunk_frames=chunk_frames,
+        projection=film.projection,
+        stereo=film.stereo,
+    )
+    return Job(settings, inputs, tuning)

@@ -1,0 +1,135 @@
+"""The chunks of one job. A chunk is a folder that appears whole, by one rename, and only once."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import storage
+from .errors import RenderError
+from .job import Job
+
+VIDEO = "video.mov"
+_NOTE, _PROGRESS = "chunk.json", "progress"
+
+
+@dataclass(frozen=True)
+class Note:
+    """How a chunk was made."""
+
+    processor: str
+    seconds: float
+    warnings: list[str]
+
+
+def chunk_name(chunk: int) -> str:
+    return f"{chunk:06d}"
+
+
+class ChunkStore:
+    def __init__(self, folder: Path, job: Job) -> None:
+        self.folder, self.job = folder, job
+        self.chunks, self._work = folder / "chunks", folder / "work"
+
+    def prepare(self) -> None:
+        for folder in self.chunks, self._work:
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def path(self, chunk: int) -> Path:
+        return self.chunks / chunk_name(chunk)
+
+    def finished(self) -> set[int]:
+        names = os.listdir(self.chunks) if self.chunks.is_dir() else []
+        return {int(name) for name in names if name.isdecimal() and int(name) in self.job.chunks}
+
+    def missing(self) -> list[int]:
+        finished = self.finished()
+        return [chunk for chunk in self.job.chunks if chunk not in finished]
+
+    @contextlib.contextmanager
+    def claim(self, chunk: int, wait: bool = False) -> Iterator[bool]:
+        """Whether this process has the chunk to itself. Claims only save work: the rename decides."""
+        with (self.folder / "claims.lock").open("a") as file:
+            yield storage.lock(file.fileno(), self.job.chunks.index(chunk), wait)
+
+    @contextlib.contextmanager
+    def workspace(self, chunk: int) -> Iterator[Path]:
+        """An empty folder for a chunk that is claimed."""
+        self._remove_workspaces(chunk)
+        folder = self._work / f"{chunk_name(chunk)}.{storage.token()}"
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _remove_workspaces(self, chunk: int) -> None:
+        for name in os.listdir(self._work):
+            if name.startswith(f"{chunk_name(chunk)}."):
+                # Renamed first, so that a worker that is alive after all cannot commit half of it.
+                with contextlib.suppress(FileNotFoundError):
+                    shutil.rmtree((self._work / name).rename(self._work / f"{name}~"), ignore_errors=True)
+
+    def sweep(self) -> int:
+        """Frees the space that dead workers left. Returns how many chunks living ones are rendering."""
+        alive = 0
+        for chunk in self.frames_under_way():
+            with self.claim(chunk) as claimed:
+                if claimed:
+                    self._remove_workspaces(chunk)
+                alive += not claimed
+        return alive
+
+    def report(self, workspace: Path, frames: int) -> None:
+        (workspace / _PROGRESS).write_text(str(frames))
+
+    def frames_under_way(self) -> dict[int, int]:
+        frames = {}
+        for name in os.listdir(self._work):
+            chunk = name.partition(".")[0]
+            if chunk.isdecimal() and int(chunk) in self.job.chunks:
+                frames[int(chunk)] = 0
+                with contextlib.suppress(OSError, ValueError):
+                    frames[int(chunk)] = int((self._work / name / _PROGRESS).read_text())
+        return frames
+
+    def agree_on_encoder(self, encoder: str) -> None:
+        """Streams of two encoders cannot be joined, so the first chunk's choice binds the rest."""
+        path = self.folder / "encoder"
+        if not path.exists():
+            with contextlib.suppress(FileExistsError):
+                storage.write(path, encoder, replace=False)
+        if (agreed := path.read_text()) != encoder:
+            raise RenderError(f"The other chunks were encoded with {agreed}, and this machine has used {encoder}.")
+
+    def agreed_encoder(self) -> str | None:
+        path = self.folder / "encoder"
+        return path.read_text() if path.exists() else None
+
+    def commit(self, chunk: int, workspace: Path, note: Note) -> None:
+        (workspace / _PROGRESS).unlink(missing_ok=True)
+        sizes = {file.name: file.stat().st_size for file in sorted(workspace.iterdir())}
+        (workspace / _NOTE).write_text(json.dumps({**dataclasses.asdict(note), "sizes": sizes}))
+        for path in *workspace.iterdir(), workspace:
+            storage.sync(path)
+        try:
+            workspace.rename(self.path(chunk))
+        except OSError:
+            if not self.path(chunk).exists():
+                raise
+
+    def note(self, chunk: int) -> Note | None:
+        """None if the chunk has lost a file, or part of one."""
+        try:
+            stored = json.loads((self.path(chunk) / _NOTE).read_bytes())
+            whole = all((self.path(chunk) / name).stat().st_size == size for name, size in stored.pop("sizes").items())
+            return Note(**stored) if whole else None
+        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+            return None
+
+    def discard(self, chunk: int) -> None:
+        shutil.rmtree(self.path(chunk))
