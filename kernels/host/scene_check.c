@@ -113,14 +113,3 @@ gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **
   const GeoGeometry geometry = geo_camera_geometry(camera);
   return geo_disk_check(&geometry, look, error);
 }
-
-GeoRayMethod geo_scene_method(const GeoCamera *camera, const GeoLook *look, GeoLayout layout) {
-  const gboolean is_map = layout == GEO_LAYOUT_RAY_MAP;
-  if (look->integrator == GEO_INTEGRATOR_HAMILTONIAN || (look->precision == GEO_PRECISION_DOUBLE && !is_map))
-    return GEO_RAYS_GENERAL;
-  if (camera->metric == GEO_METRIC_KERR)
-    return GEO_RAYS_KERR;
-  /* The table has no delays, and only the default accuracy. */
-  return geo_metric_is_wormhole((int)camera->metric) && !is_map && look->tolerance == 0 ? GEO_RAYS_TABULATED
-                                                                                        : GEO_RAYS_GENERAL;
-}

@@ -18,6 +18,8 @@
 #define SMALLEST_SINGLE_HALF_GAP 0.03
 #define SMALLEST_SINGLE_HEIGHT 0.25
 #define SMALLEST_SINGLE_LATITUDE 0.03
+/* Below this height over such a horizon, the errors show in a picture. */
+#define SMALLEST_PICTURE_HEIGHT 1.0
 
 static gboolean plan_lens(const GeoCamera *camera, const GeoTarget *target, GeoFrame *frame, GError **error) {
   const int across = camera->stereo == GEO_STEREO_SIDE_BY_SIDE ? 2 : 1,
@@ -40,12 +42,30 @@ static gboolean plan_lens(const GeoCamera *camera, const GeoTarget *target, GeoF
   return TRUE;
 }
 
-static gboolean map_needs_doubles(const GeoScene *scene, const GeoWideSpacetime *spacetime,
-                                  const GeoDiskShape *disk) {
-  const double height = scene->camera->instants[GEO_CAMERA_MIDDLE].position[0] - spacetime->outer;
-  return (scene->camera->projection != GEO_PROJECTION_PLANE && height < SMALLEST_SINGLE_HEIGHT) ||
-         (spacetime->half_gap < SMALLEST_SINGLE_HALF_GAP && scene->camera->spin != 0) ||
-         (scene->look->disk == GEO_DISK_THIN && disk->inner - spacetime->outer < SMALLEST_SINGLE_HEIGHT / 2);
+static gboolean is_nearly_extremal(const GeoCamera *camera) {
+  const GeoHole hole = geo_camera_hole(camera);
+  return hole.spin != 0 &&
+         geo_hole_outer_horizon(hole) - geo_hole_inner_horizon(hole) < 2 * SMALLEST_SINGLE_HALF_GAP;
+}
+
+/* Over the outer horizon. */
+static double camera_height(const GeoCamera *camera) {
+  if (camera->projection == GEO_PROJECTION_PLANE)
+    return INFINITY;
+  return camera->instants[GEO_CAMERA_MIDDLE].position[0] - geo_hole_outer_horizon(geo_camera_hole(camera));
+}
+
+static gboolean map_needs_doubles(const GeoScene *scene, const GeoDiskShape *disk) {
+  return camera_height(scene->camera) < SMALLEST_SINGLE_HEIGHT || is_nearly_extremal(scene->camera) ||
+         (scene->look->disk == GEO_DISK_THIN &&
+          disk->inner - geo_geometry_horizon(&disk->geometry) < SMALLEST_SINGLE_HEIGHT / 2);
+}
+
+/* The thick disk's clouds exist in single precision only. */
+static gboolean picture_needs_doubles(const GeoCamera *camera, const GeoLook *look) {
+  return look->precision == GEO_PRECISION_DOUBLE ||
+         (!geo_metric_is_wormhole((int)camera->metric) && look->disk != GEO_DISK_THICK &&
+          is_nearly_extremal(camera) && camera_height(camera) < SMALLEST_PICTURE_HEIGHT);
 }
 
 /* The general integrator finds a delay as the difference of two distances, which cancel beside the disk. */
@@ -54,6 +74,17 @@ static gboolean delays_need_doubles(const GeoScene *scene, const GeoDiskShape *d
   return scene->look->disk == GEO_DISK_THIN && scene->camera->projection != GEO_PROJECTION_PLANE &&
          position[0] < disk->outer * (1 + SMALLEST_SINGLE_LATITUDE) &&
          fabs(cos(position[1])) < SMALLEST_SINGLE_LATITUDE;
+}
+
+GeoRayMethod geo_scene_method(const GeoCamera *camera, const GeoLook *look, GeoLayout layout) {
+  const gboolean is_map = layout == GEO_LAYOUT_RAY_MAP;
+  if (look->integrator == GEO_INTEGRATOR_HAMILTONIAN || (!is_map && picture_needs_doubles(camera, look)))
+    return GEO_RAYS_GENERAL;
+  if (camera->metric == GEO_METRIC_KERR)
+    return GEO_RAYS_KERR;
+  /* The table has no delays, and only the default accuracy. */
+  return geo_metric_is_wormhole((int)camera->metric) && !is_map && look->tolerance == 0 ? GEO_RAYS_TABULATED
+                                                                                        : GEO_RAYS_GENERAL;
 }
 
 gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *view, GeoFrame *frame,
@@ -72,10 +103,9 @@ gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *
 
   GeoWideOptics *optics = &frame->wide_optics;
   frame->method = geo_scene_method(camera, look, target->pixels.layout);
-  frame->wide = look->precision == GEO_PRECISION_DOUBLE ||
+  frame->wide = look->precision == GEO_PRECISION_DOUBLE || (!is_map && picture_needs_doubles(camera, look)) ||
                 (is_map && frame->method == GEO_RAYS_GENERAL && delays_need_doubles(scene, &view->disk)) ||
-                (is_map && !geo_metric_is_wormhole(geometry.metric) &&
-                 map_needs_doubles(scene, &optics->spacetime, &view->disk));
+                (is_map && !geo_metric_is_wormhole(geometry.metric) && map_needs_doubles(scene, &view->disk));
   optics->inner_u = has_disk ? geo_geometry_disk_u(&geometry, view->disk.inner) : 0;
   optics->outer_u = has_disk ? geo_geometry_disk_u(&geometry, view->disk.outer) : 1;
   /* A near camera's rays start among the photon orbits, which magnify errors. */

@@ -28,15 +28,15 @@ CLOUDS = {"disk": "thick", "quality": "best"}
 GENERAL = {"integrator": "hamiltonian"}
 WIDEST_CLOUDS = CLOUDS | {"disk-outer": 1e5, "disk-thickness": 0.01, "disk-depth": 0.01, "samples": 4}
 EDGE_ON = {"distance": 1e5, "inclination": 89.9, "fov": 0.02}
-# The longest rays in a vacuum that a search found: 14 times the benchmark scene's steps.
-SKIMMING = {"spin": 1, "distance": 1.001, "inclination": 89, "yaw": -90, "fov": 5}
+# Long rays for the Kerr path. With any more spin, doubles take over.
+SKIMMING = {"spin": 0.9995, "distance": 1.033, "inclination": 89, "yaw": -90, "fov": 5}
 PLANE = {"projection": "plane", "plane-width": 30, "spin": 0.9}
 
 SCENES = {
     "Thick disk, 256 rays a pixel, motion blur, 640x360": Scene({"distance": 15}, CLOUDS | BLURRED, (640, 360)),
     "Thick disk of 100,000 M, edge on, 1080p": Scene(EDGE_ON, WIDEST_CLOUDS, (1920, 1080)),
     "The same by the general integrator": Scene(EDGE_ON, WIDEST_CLOUDS | GENERAL, (1920, 1080)),
-    "Beside an extremal horizon, 4K": Scene(SKIMMING, {"tolerance": 1e-8}, (3840, 2160)),
+    "Beside a nearly extremal horizon, 4K": Scene(SKIMMING, {"tolerance": 1e-8}, (3840, 2160)),
     "The same, 16384x8192": Scene(SKIMMING, {"tolerance": 1e-8}, (16384, 8192)),
     "The same as a map in doubles, 8192x4096": Scene(
         SKIMMING, {"precision": "double", "tolerance": 1e-14, "planes": "hit"}, (8192, 4096), MAP

@@ -231,6 +231,15 @@ def test_tabulated_wormholes_match_the_general_integrator(camera, look, backend)
         assert np.abs(actual[layer] - expected[layer]).sum() < 0.002 * expected[layer].sum(), layer
 
 
+def test_a_picture_beside_an_extremal_horizon_is_as_exact_as_in_doubles(backend):
+    """Rays in float32 are a radian off here."""
+    camera = {"spin": -1, "distance": 1.09, "inclination": 126, "fov": 100, "yaw": 95, "pitch": 43}
+    look = {"backend": backend, "quality": "draft", "sky": "grid"}
+    actual, expected = (launch.light_map(camera, look | {"precision": precision})["picture"] for precision in RULES)
+    assert expected.any()
+    assert actual == pytest.approx(expected, abs=1e-3)
+
+
 def test_a_wormhole_may_change_its_shape_between_frames(backend, tmp_path):
     keys = tmp_path / "keys.csv"
     keys.write_text("time,lensing-width\n0,0.1\n1,2\n")
