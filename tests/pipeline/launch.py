@@ -54,7 +54,7 @@ def environment(**changes):
 def execute(arguments, timeout=TIMEOUT, env=None, **options):
     """Runs any program. Its two output streams come back together, as text, in .stdout."""
     return subprocess.run(
-        [str(argument) for argument in arguments],
+        reports.on_device([str(argument) for argument in arguments], REPORTS),
         env=environment(**(env or {})),
         timeout=timeout,
         stdout=subprocess.PIPE,

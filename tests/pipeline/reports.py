@@ -1,4 +1,4 @@
-"""Gathers what AddressSanitizer, UndefinedBehaviorSanitizer and GStreamer's leak tracer report.
+"""Gathers what AddressSanitizer, UndefinedBehaviorSanitizer, compute-sanitizer and GStreamer's leak tracer report.
 
 They write to files, so a report counts even if its program is deep in a script, or is meant to fail.
 `reports.py PROGRAM ARGUMENT...` runs one program, and fails if it does or leaves a report.
@@ -57,6 +57,15 @@ def sanitizer_variables(runtime, folder, checked_programs):
     }
 
 
+def on_device(arguments, folder):
+    """Puts a pipeline under the tool of compute-sanitizer that $GEODESIC_COMPUTE_SANITIZER names, if any."""
+    tool = os.environ.get("GEODESIC_COMPUTE_SANITIZER")
+    if not tool or arguments[0] != "gst-launch-1.0" or "backend=cpu" in arguments:
+        return arguments
+    options = [f"--tool={tool}", f"--log-file={folder}/device.%p", "--require-cuda-init=no", "--report-api-errors=no"]
+    return ["compute-sanitizer", *options, *arguments]
+
+
 def _is_foreign(leak, report):
     size, count = map(int, re.search(r"(\d+) byte\(s\) in (\d+) object", leak).groups())
     return any(
@@ -78,10 +87,15 @@ def _tracer_findings(log):
     return re.findall(r":: (object-alive, .*)", log)
 
 
+def _device_findings(log):
+    return [log] if re.search(r"SUMMARY: [1-9]", log) else []
+
+
 def take(folder):
     """Everything reported since the last call, as text."""
     findings = []
-    for pattern, read in (("sanitizer.*", _sanitizer_findings), ("tracer.*", _tracer_findings)):
+    readers = {"sanitizer.*": _sanitizer_findings, "tracer.*": _tracer_findings, "device.*": _device_findings}
+    for pattern, read in readers.items():
         for path in sorted(folder.glob(pattern)):
             findings += read(path.read_text(errors="replace"))
             path.unlink()
