@@ -5,6 +5,14 @@
 #if HAVE_CUDA
 #include "kernels/cuda/driver.h"
 
+/* In 1.22 a second thread that loads it clears the functions that the first is calling. */
+static gpointer load_library(G_GNUC_UNUSED gpointer unused) {
+  if (!gst_cuda_load_library())
+    return GINT_TO_POINTER(FALSE);
+  gst_cuda_memory_init_once();
+  return GINT_TO_POINTER(TRUE);
+}
+
 gboolean geo_cuda_share_open(GeoCudaShare *share, GstElement *element, int device, GError **error) {
   /* GStreamer's own functions abort or hang if the driver is missing or has failed. */
   const GeoCudaDriver *driver = geo_cuda_driver(error);
@@ -13,9 +21,9 @@ gboolean geo_cuda_share_open(GeoCudaShare *share, GstElement *element, int devic
   if (device >= driver->devices)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "cuda-device-id=%d names no GPU: they are numbered 0 to %d",
                     device, driver->devices - 1);
-  if (!gst_cuda_load_library())
+  static GOnce loading = G_ONCE_INIT;
+  if (!g_once(&loading, load_library, NULL))
     return GEO_FAIL(error, GEO_ERROR_DEVICE, "GStreamer's CUDA library could not load the NVIDIA driver");
-  gst_cuda_memory_init_once();
 
   g_autoptr(GstContext) given = gst_element_get_context(element, GST_CUDA_CONTEXT_TYPE);
   if (given)
