@@ -59,5 +59,3 @@ endforeach
 kernels = static_library('kernels', kernel_sources, link_with: cpu_kernels,
   include_directories: root_include, dependencies: kernel_deps, gnu_symbol_visibility: 'hidden')
 kernels_dep = declare_dependency(link_with: kernels, include_directories: root_include, dependencies: kernel_deps)
-
-install_headers('geodesic-camera.h', subdir: 'gst-geodesic')

@@ -1,0 +1,48 @@
+"""Every CUDA kernel is clean under compute-sanitizer. One process runs them all, since the tools start slowly."""
+
+import launch
+import pytest
+
+DEVICE, MAP = "video/x-raw(memory:CUDAMemory)", "application/x-geodesic-map"
+PLANE = {"projection": "plane"}
+WORMHOLE = {"metric": "wormhole", "distance": 4}
+GENERAL = {"integrator": "hamiltonian"}
+DOUBLE = {"precision": "double"}
+# Odd sizes leave blocks and warps partly outside the frame.
+ODD = "width=37,height=21"
+UNDER_VIDEO = [
+    f"videotestsrc ! video/x-raw,format=NV12,{ODD} ! mux.sky geodesiccamsrc num-buffers=2 ! mux.camera".split()
+    + launch.element("geodesicskymux", name="mux")
+]
+
+SCENES = [
+    ({}, {"quality": "draft", "sky": "grid"}, f"{DEVICE},format=NV12,width=725,height=363"),
+    ({}, {"quality": "draft", "batch": 2}, f"{DEVICE},format=I420_10LE,{ODD}"),
+    ({}, {"post-stats": True}, f"video/x-raw,format=RGBA64_LE,{ODD}"),
+    ({"distance": 3, "projection": "fisheye"}, {"shutter": 180}, f"{DEVICE},format=Y444,{ODD}"),
+    ({"projection": "equirectangular", "stereo": "top-bottom"}, {}, f"{MAP},content=light,width=37,height=22"),
+    ({}, {"disk": "thick", "samples": 4, "shutter": 180}, f"video/x-raw,format=RGBA,{ODD}"),
+    (PLANE, {"disk": "flow", "beam": 20}, f"video/x-raw,format=I420,{ODD}"),
+    (PLANE, {"batch": 2}, f"{MAP},{ODD}"),
+    (PLANE, DOUBLE | {"disk": "flow", "batch": 2}, f"{MAP},{ODD}"),
+    (WORMHOLE, {}, f"{DEVICE},format=P010_10LE,{ODD}"),
+    (WORMHOLE, {"shutter": 180}, f"{DEVICE},format=RGBA,{ODD}"),
+    (WORMHOLE, DOUBLE, f"{MAP},{ODD}"),
+    ({}, GENERAL, f"video/x-raw,{ODD}"),
+    ({}, GENERAL | {"disk": "flow", "samples": 1}, f"video/x-raw,{ODD}"),
+    (UNDER_VIDEO, {"quality": "draft"}, f"video/x-raw,{ODD}"),
+]
+
+
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck"])
+def test_kernels_are_clean(tool, cuda):
+    launch.need_program("compute-sanitizer")
+    branches = []
+    for camera, tracer, caps in SCENES:
+        # Under a tool this short a bound parks nearly every ray.
+        stages = launch.traced(camera, tracer | {"backend": "cuda", "max-launch-time": 1}, frames=2)
+        branches += launch.command(*stages, caps, "fakesink")[1:]
+    checker = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=1", "--report-api-errors=no"]
+    result = launch.execute([*checker, "gst-launch-1.0", *branches])
+    assert result.returncode == 0, result.stdout
+    assert "SUMMARY: 0" in result.stdout
