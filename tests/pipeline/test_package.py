@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from installation import Installation, succeed
 
+pytestmark = pytest.mark.skipif(bool(launch.SANITIZER), reason="these tests make builds of their own")
+
 BUILD_TIMEOUT = 1200
 PRESETS = "physical", "cinematic", "teaching", "m87"
 QUICK_SKY = launch.ROOT / "tests/unit/sky_images/rgb.png"
@@ -32,7 +34,9 @@ def check_works(installed, folder, licence):
     (readme,) = (block for block in manual.blocks_of(manual.PAGES[0]) if block.runs)
     manual.run(readme.text, folder, env=installed.env)
     assert (folder / "hole.mp4").exists()
-    # RENDER
+    command = "geodesic-render -o rendered.mp4 --preset cinematic --tracer quality=draft"
+    alone = installed.env | {"GST_PLUGIN_PATH": None}  # it finds the plugin of its own prefix
+    manual.run(command, folder, env=alone, render=installed.prefix / "bin/geodesic-render")
 
     # An unoptimised build rounds differently.
     stars = "disk=none", "exposure=4"
@@ -56,13 +60,14 @@ def remove(clone):
 
 
 def test_debian_package(clone, tmp_path):
-    launch.need_program("dh")
+    for program in "dh", "dh_python3", "help2man":  # or the script would install them
+        launch.need_program(program)
     quickly = {"DEB_BUILD_OPTIONS": "noopt nostrip", "DEB_CFLAGS_STRIP": "-g", "DPKG_DEB_COMPRESSOR_TYPE": "none"}
     succeed(clone / "pipelines/package", "-Dcuda=disabled", env=quickly, timeout=BUILD_TIMEOUT)
     (package,) = clone.glob("build-package/gst-geodesic_*.deb")
     assert "Inst gst-geodesic " in succeed("apt-get", "install", "--simulate", "--reinstall", package)
     needs = re.findall(r"(?:^|, )([^ ,\n]+)", succeed("dpkg-deb", "--field", package, "Depends"))
-    assert {"libgstreamer1.0-0", "gstreamer1.0-tools", "gstreamer1.0-plugins-ugly"} <= set(needs)
+    assert {"libgstreamer1.0-0", "gstreamer1.0-tools", "gstreamer1.0-plugins-ugly", "ffmpeg"} <= set(needs)
     succeed("dpkg-deb", "--extract", package, tmp_path / "root")
     remove(clone)
     check_works(Installation.moved_to(tmp_path / "root/usr"), tmp_path / "work", licence="copyright")
