@@ -22,6 +22,8 @@ FENCED = re.compile(
     r"^(?: *<!-- (?P<mark>file|not run): (?P<note>.+) -->\n)? *```(?P<language>.*)\n(?P<text>(?s:.*?))^ *```$", re.M
 )
 INLINE_PIPELINE = re.compile(r"`(gst-launch-1\.0 [^`]*![^`]*|geodesic-render [^`]*-o [^`]*)`")
+# They take minutes, and test_benchmark.py and test_accuracy.py run their code.
+MEASURING_TOOLS = "tests/benchmark/run", "tests/pipeline/random_cameras.py"
 SIGNATURES = {".fits": b"SIMPLE", ".exr": b"v/1\x01", ".png": b"\x89PNG"}
 NO_WINDOWS = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "GST_PLUGIN_FEATURE_RANK": "fakevideosink:max"}
 FILMS = ".mp4", ".mkv", ".mov"
@@ -41,7 +43,11 @@ class Block:
 
     @property
     def runs(self):
-        return self.language in ("sh", "python") and not self.mark
+        return self.language in ("sh", "python") and not self.mark and not self.only_measures
+
+    @property
+    def only_measures(self):
+        return all(line.startswith(MEASURING_TOOLS) for line in self.text.replace("\\\n", "").splitlines())
 
     @property
     def needs_gpu(self):
