@@ -1,13 +1,17 @@
 """The start of every pipeline, and what the camera says of its film."""
 
 import struct
-from ctypes import c_size_t, create_string_buffer
+from collections.abc import Iterable
+from ctypes import byref, c_size_t, create_string_buffer
 from dataclasses import dataclass
 from fractions import Fraction
 
 from .errors import RenderError
 from .native import call
-from .pipeline import FRAMES, Pipeline, query
+from .pipeline import FRAMES, PLAYING, Buffer, Pipeline, query
+
+MIXED = "mixed"
+_MOST_FRAMES = 10_000_000
 
 # A camera buffer, as far as its projection and stereo.
 _HEADER = struct.Struct("<20x2I")
@@ -28,29 +32,49 @@ def description(has_keyframes: bool, rate: Fraction) -> str:
     return f"{source} name=camera ! application/x-geodesic-camera,framerate={rate.numerator}/{rate.denominator}"
 
 
+def _view_of(camera: Buffer) -> tuple[str, str]:
+    header = create_string_buffer(_HEADER.size)
+    call("gst_buffer_extract", byref(camera), c_size_t(0), header, c_size_t(len(header)))
+    projection, stereo = _HEADER.unpack(header.raw)
+    return _PROJECTIONS[projection], _STEREO_MODES[stereo]
+
+
+def _common(names: Iterable[str]) -> str:
+    different = set(names)
+    return different.pop() if len(different) == 1 else MIXED
+
+
+def _configure(pipeline: Pipeline, properties: dict[str, str], keyframes: str | None) -> dict[str, str]:
+    pipeline["camera"].update(properties)
+    changed = pipeline["camera"].changed()
+    if "is-live" in changed or changed.pop("input", None) == "live":
+        raise RenderError("A live camera cannot be rendered in chunks.")
+    if keyframes:
+        pipeline["keyframes"]["location"] = keyframes
+        pipeline["camera"]["input"] = "file"
+    return changed
+
+
 def survey(properties: dict[str, str], keyframes: str | None, rate: Fraction) -> Survey:
-    """Makes the first frame's camera, which also checks the settings and the keyframes."""
-    with Pipeline(f"{description(keyframes is not None, rate)} ! fakesink name=sink") as pipeline:
-        if keyframes:
-            pipeline["keyframes"]["location"] = keyframes
-        pipeline["camera"].update(properties)
-        changed = pipeline["camera"].changed()
-        if "is-live" in changed or properties.get("input", "file") not in ("file", "auto"):
-            raise RenderError("A live camera cannot be rendered in chunks.")
-        changed.pop("input", None)
-        pipeline["camera"].update({"input": "file"} if keyframes else {})
+    """Makes the first camera, which checks the settings. Keyframes can change the view, so those are played through."""
+    views: set[tuple[str, str]] = set()
+    with Pipeline(f"{description(keyframes is not None, rate)} ! fakesink") as pipeline:
+        changed = _configure(pipeline, properties, keyframes)
+        pipeline.watch("camera", "src", lambda camera: views.add(_view_of(camera)))
         pipeline.preroll()
-        sample = pipeline["sink"].pointer("last-sample")
-        if not sample:
+        if not views:
             pipeline.wait(0)
             raise RenderError(" ".join(["There are no frames to render.", *pipeline.warnings]))
-        header = create_string_buffer(_HEADER.size)
-        call("gst_buffer_extract", call("gst_sample_get_buffer", sample), c_size_t(0), header, c_size_t(len(header)))
-        call("gst_mini_object_unref", sample)
         end = query("gst_pad_query_duration", pipeline.pad("camera", "src"), FRAMES)
-    if end is None:
-        raise RenderError("The film has no end. Give it one with --camera duration=SECONDS, or with --frames.")
+        if end is None:
+            ways = "end=eos" if keyframes else "duration=SECONDS"
+            raise RenderError(f"The film has no end. Give it one with --camera {ways}, or with --frames.")
+        frames = range(int(changed.pop("first-frame", 0)), end)
+        if len(frames) > _MOST_FRAMES:
+            raise RenderError(f"The film has {len(frames)} frames, and the most is {_MOST_FRAMES}. Render it in parts.")
+        if keyframes:
+            pipeline.set_state(PLAYING)
+            while not pipeline.wait(0.2):
+                pass
     changed.pop("num-buffers", None)
-    first = int(changed.pop("first-frame", 0))
-    projection, stereo = _HEADER.unpack(header.raw)
-    return Survey(changed, range(first, end), _PROJECTIONS[projection], _STEREO_MODES[stereo])
+    return Survey(changed, frames, _common(view[0] for view in views), _common(view[1] for view in views))

@@ -14,6 +14,7 @@ from .store import VIDEO
 
 FRAME_NUMBER = "%06d"
 _LARGEST_FRAME_NUMBER = 2**31 - 1  # multifilesink's
+_X265_DELAY = 2  # x265 makes up the decoding times of a stream with no more frames than this
 _REPORT_SECONDS = 0.5
 _LEAST_TIMESCALE = 10_000
 
@@ -56,7 +57,7 @@ def _description(job: Job) -> str:
         _frame_caps(job),
         "queue max-size-buffers=2 max-size-bytes=0 max-size-time=0",
         job.codec.encoder.format(colorimetry=COLOURS[job.settings.hdr].yuv),
-        f"{muxer} ! filesink name=sink" if job.codec.muxer else "multifilesink name=sink",
+        f"{muxer} name=muxer ! filesink name=sink" if job.codec.muxer else "multifilesink name=sink",
     ]
     return " ! ".join(stages) + f" {video_sky.BRANCH}" * has_sky
 
@@ -67,6 +68,8 @@ def _configure(pipeline: Pipeline, job: Job, frames: range, folder: Path) -> Non
     skies = {name: files[name] for name in FILE_SETTINGS if name in files}
     pipeline["tracer"].update(settings.tracer | job.tuning | skies | {"backend": settings.backend})
     pipeline["encoder"].update(settings.encoder)
+    if settings.codec == "h265" and len(frames) <= _X265_DELAY:
+        pipeline.watch("muxer", "video_0", lambda frame: setattr(frame, "dts", frame.pts))
     if job.codec.muxer:
         pipeline["sink"]["location"] = str(folder / VIDEO)
     elif frames[-1] > _LARGEST_FRAME_NUMBER:

@@ -47,7 +47,8 @@ class Farm:
     @contextlib.contextmanager
     def driven(self) -> Iterator[None]:
         """Keeps other drivers out. A folder that holds no job at the end is removed."""
-        self.folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileExistsError):  # if it is no folder, the next line says so
+            self.folder.mkdir(parents=True)
         names = set(os.listdir(self.folder)) - {_LOCK}
         if _MANIFEST not in names and not all(re.fullmatch(_LEFTOVER, name) for name in names):
             raise RenderError(f"{self.folder} has other files in it and is not a farm. Use another --farm.")

@@ -6,9 +6,11 @@ from pathlib import Path
 from . import boxes, chunk, metadata, programs, storage
 from .errors import RenderError
 from .formats import COLOURS, CONTAINERS
+from .job import Job
 from .store import VIDEO, ChunkStore, chunk_name
 
 _MICROSECONDS = 10**6
+_ROUNDING = 0.0006  # seconds; Matroska counts in milliseconds
 
 
 def _name(path: Path) -> str:
@@ -42,6 +44,16 @@ def _playlist(store: ChunkStore) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _verify(film: Path, job: Job) -> None:
+    times = sorted(map(float, _probe(film, "-select_streams", "v", "-show_entries", "packet=pts_time").split()))
+    if len(times) != len(job.frames):
+        raise RenderError(f"The joined film has {len(times)} frames and not {len(job.frames)}.")
+    period = float(1 / job.rate)
+    for number, time in enumerate(times):
+        if abs(time - number * period) > _ROUNDING:
+            raise RenderError(f"Frame {job.frames[number]} of the joined film is at the wrong time, {time} seconds.")
+
+
 def join(store: ChunkStore, film: Path, suffix: str, soundtrack: Path | None) -> None:
     job, container = store.job, CONTAINERS[suffix]
     is_iso = container.muxer != "matroska"
@@ -63,8 +75,4 @@ def join(store: ChunkStore, film: Path, suffix: str, soundtrack: Path | None) ->
 
     if is_iso:
         boxes.amend(film, metadata.view_boxes(job.settings), metadata.older_view_box(job.settings))
-        frames = boxes.count_frames(film)
-    else:
-        frames = int(_probe(film, "-select_streams", "v", "-count_packets", "-show_entries", "stream=nb_read_packets"))
-    if frames != len(job.frames):
-        raise RenderError(f"The joined film has {frames} frames and not {len(job.frames)}.")
+    _verify(film, job)

@@ -1,7 +1,8 @@
 """A GStreamer pipeline, built from a description that holds no text of the user's."""
 
-from ctypes import POINTER, Structure, byref, c_char_p, c_int, c_int64, c_uint, c_uint64, c_void_p
-from typing import ClassVar, Self
+from collections.abc import Callable
+from ctypes import CFUNCTYPE, POINTER, Structure, byref, c_char_p, c_int, c_int64, c_uint, c_uint64, c_ulong, c_void_p
+from typing import Any, ClassVar, Self
 
 from .errors import RenderError
 from .native import call, holds, take_text
@@ -13,6 +14,7 @@ SECOND = 10**9
 _EOS, _ERROR, _WARNING = 1, 2, 4
 _SUCCESS = 1
 _FATAL_ERRORS = 1
+_PROBE_BUFFERS, _PROBE_OK = 1 << 4, 1
 _MOST_WARNINGS = 5
 
 
@@ -24,6 +26,19 @@ class _Message(Structure):
     """The start of GstMessage."""
 
     _fields_ = (("mini_object", c_uint64 * 8), ("type", c_int))
+
+
+class Buffer(Structure):
+    """The start of GstBuffer."""
+
+    _fields_ = (("mini_object", c_uint64 * 8), ("pool", c_void_p), ("pts", c_uint64), ("dts", c_uint64))
+
+
+class _ProbeInfo(Structure):
+    _fields_ = (("type", c_int), ("id", c_ulong), ("buffer", POINTER(Buffer)))
+
+
+_Probe = CFUNCTYPE(c_int, c_void_p, POINTER(_ProbeInfo), c_void_p)
 
 
 def has_element(name: str) -> bool:
@@ -50,6 +65,7 @@ class Pipeline:
             raise RenderError(f"GStreamer cannot build the pipeline: {error.contents.message.decode()}")
         self._bus = call("gst_element_get_bus", self._pipeline)
         self._owned = [self._pipeline, self._bus]
+        self._probes: list[object] = []
         self.warnings: list[str] = []
         if self._cuda_context:
             call("gst_element_set_context", self._pipeline, self._cuda_context)
@@ -74,6 +90,16 @@ class Pipeline:
 
     def __getitem__(self, element: str) -> Properties:
         return Properties(self.element(element))
+
+    def watch(self, element: str, pad: str, see: Callable[[Buffer], None]) -> None:
+        """Calls `see` in the stream's thread with each buffer that passes."""
+
+        def on_buffer(_pad: object, info: Any, _data: object) -> int:
+            see(info.contents.buffer.contents)
+            return _PROBE_OK
+
+        self._probes.append(probe := _Probe(on_buffer))
+        call("gst_pad_add_probe", self.pad(element, pad), _PROBE_BUFFERS, probe, None, None)
 
     def set_state(self, state: int) -> None:
         if not holds("gst_element_set_state", self._pipeline, state):

@@ -11,7 +11,8 @@ from .job import FILE_SETTINGS, TUNING_SETTINGS, Job, Settings
 from .pipeline import Pipeline, has_element
 
 _CHUNK_FRAMES = 120
-_MOST_CHUNKS = 1_000_000
+_MOST_CHUNKS = 100_000
+_LEAST_SIDE = 16
 
 
 def _choose_codec(options: Namespace) -> str:
@@ -23,6 +24,8 @@ def _choose_codec(options: Namespace) -> str:
     name: str = options.codec or ("h265" if options.hdr and "h265" in fitting else fitting[0])
     if name not in fitting:
         raise RenderError(f"{name} does not go into {suffix}. Use {' or '.join(CODECS[name].suffixes)}.")
+    if CODECS[name].muxer and min(options.size) < _LEAST_SIDE:
+        raise RenderError(f"A film is at least {_LEAST_SIDE} pixels wide and high.")
     if CODECS[name].even and any(side % 2 for side in options.size):
         raise RenderError(f"{name} needs an even width and height.")
     if CODECS[name].is_prores and not has_element("avenc_prores_ks"):
@@ -79,6 +82,8 @@ def plan(options: Namespace, earlier: Job | None) -> Job:
     part = {"first-frame": options.first_frame, "num-buffers": options.frames}
     properties = dict(options.camera) | {name: str(value) for name, value in part.items() if value is not None}
     film = camera.survey(properties, options.keyframes and str(options.keyframes), options.rate)
+    if film.stereo == camera.MIXED and CODECS[codec].muxer:
+        raise RenderError("The keyframes change stereo, of which a film can have only one kind. Render it in parts.")
     chunk_frames = options.chunk_frames or (earlier.settings.chunk_frames if earlier else _CHUNK_FRAMES)
     if len(film.frames) > _MOST_CHUNKS * chunk_frames:
         raise RenderError(f"{len(film.frames)} frames make over {_MOST_CHUNKS} chunks. Raise --chunk-frames.")

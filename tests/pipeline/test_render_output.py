@@ -135,6 +135,23 @@ def test_joining_encodes_nothing_again(tmp_path, ffmpeg):
     assert [sum for _, sum in rendering.packets(output)] == of_chunks
 
 
+@pytest.mark.parametrize("chunk", [1, 2])
+def test_chunks_shorter_than_the_encoder_s_delay_are_on_time(tmp_path, ffmpeg, chunk):
+    need_codec("h265")
+    render(output := tmp_path / "film.mp4", "--codec=h265", frames=12, chunk=chunk)
+    assert [time for time, _ in rendering.packets(output)] == list(range(0, 12000, 1000))
+
+
+def test_a_view_that_changes_is_not_called_a_sphere_and_stereo_may_not_change(tmp_path, ffmpeg):
+    (keys := tmp_path / "keys.csv").write_text(
+        "time,projection,stereo\n0,equirectangular,none\n0.1,fisheye,\n0.2,,top-bottom"
+    )
+    output = tmp_path / "film.mp4"
+    assert "change stereo" in rendering.refusal(output, "--keyframes", keys, camera=None)
+    render(output, "--keyframes", keys, frames=5, camera=None)
+    assert side_data(output)[1] == {}
+
+
 def side_data(path):
     (stream,) = probe(path, "-show_streams", "-select_streams", "v")["streams"]
     return stream, {each["side_data_type"]: each for each in stream.get("side_data_list", [])}
