@@ -78,7 +78,7 @@ def _drive(farm: Farm, options: Namespace, console: Console) -> None:
     if not options.no_join:
         delivery.check(resumed)
     if options.slurm:
-        slurm.check(options.sbatch)
+        slurm.prepare(options.sbatch)
         if not resumed:
             trial.run(job)
         if earlier and not resumed:

@@ -11,6 +11,9 @@ from .store import VIDEO, ChunkStore, chunk_name
 
 _MICROSECONDS = 10**6
 _ROUNDING = 0.0006  # seconds; Matroska counts in milliseconds
+# The first chunk describes the stream. Decoding the start of each other one would be most of the work.
+_UNPROBED = ["option codec_whitelist none", "option probesize 32"]
+_OF_UNPROBED = rb"not on whitelist|Last message repeated"
 
 
 def _name(path: Path) -> str:
@@ -41,6 +44,8 @@ def _playlist(store: ChunkStore) -> str:
             _microseconds((frame - job.frames.start) / job.rate) for frame in (first, job.frames_of(first).stop)
         )
         lines += [f"file chunks/{chunk_name(first)}/{VIDEO}", f"duration {end - start}us"]
+        if first != job.frames.start:
+            lines += _UNPROBED
     return "\n".join(lines) + "\n"
 
 
@@ -58,7 +63,7 @@ def join(store: ChunkStore, film: Path, suffix: str, soundtrack: Path | None) ->
     job, container = store.job, CONTAINERS[suffix]
     is_iso = container.muxer != "matroska"
     storage.write(store.folder / "playlist", _playlist(store))
-    inputs = ["-f", "concat", "-auto_convert", "0", "-i", "playlist"]
+    inputs = ["-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", "playlist"]
     streams = ["-map", "0:v", "-c:v", "copy", "-map_metadata", "-1", "-map_chapters", "-1"]
     if job.codec.is_prores:
         # The encoder leaves the colour out of each frame's header, which is where decoders look.
@@ -71,7 +76,8 @@ def join(store: ChunkStore, film: Path, suffix: str, soundtrack: Path | None) ->
         streams += ["-map", "1:a:0", "-af", f"apad,atrim=duration={length}", *container.sound]
     # Without -xerror, FFmpeg 5 exits with 0 when the disk fills up as it ends the file.
     quiet = "-nostdin", "-v", "error", "-xerror"
-    programs.output_of("ffmpeg", *quiet, *inputs, *streams, "-f", container.muxer, "-y", _name(film), cwd=store.folder)
+    target = "-f", container.muxer, "-y", _name(film)
+    programs.output_of("ffmpeg", *quiet, *inputs, *streams, *target, cwd=store.folder, noise=_OF_UNPROBED)
 
     if is_iso:
         boxes.amend(film, metadata.view_boxes(job.settings), metadata.older_view_box(job.settings))

@@ -21,8 +21,10 @@ _CONTROLLER_PATIENCE = 1800  # seconds for which it may be away, as for a restar
 _MOST_LOGS_SHOWN = 3
 
 
-def check(options: list[str]) -> None:
+def prepare(options: list[str]) -> None:
     programs.require("sbatch", "--slurm needs Slurm's commands.")
+    for name in [name for name in os.environ if name.startswith(("SQUEUE_", "SCANCEL_"))]:
+        del os.environ[name]  # a user's filters would hide tasks
     for option in options:
         if not option.startswith("-"):
             raise RenderError(f'"{option}" is not an option of sbatch. Write each as in --sbatch=--time=30.')
@@ -37,10 +39,8 @@ def _job_name(store: ChunkStore) -> str:
 
 def _tasks(store: ChunkStore, *selection: str) -> Counter[str]:
     """How many are in each state."""
-    # These variables would hide tasks.
-    unset = [f"--unset={name}" for name in os.environ if name.startswith("SQUEUE_")]
     arguments = "--noheader", "--all", "--array", "--format=%T", f"--name={_job_name(store)}", *selection
-    return Counter(programs.output_of("env", *unset, "squeue", *arguments).lower().split())
+    return Counter(programs.output_of("squeue", *arguments).lower().split())
 
 
 def _in_words(tasks: Counter[str]) -> str:

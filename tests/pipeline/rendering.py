@@ -109,8 +109,8 @@ def workers_of(driver):
     return []
 
 
-def plugin_file(name):
-    return re.search(r"Filename +(.*)", launch.execute(["gst-inspect-1.0", "--plugin", name]).stdout)[1]
+def plugin_file(element):
+    return re.search(r"Filename +(.*)", launch.execute(["gst-inspect-1.0", element]).stdout)[1]
 
 
 def farm_of(output):

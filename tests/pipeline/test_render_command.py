@@ -119,8 +119,8 @@ def test_it_finds_the_plugin_of_its_own_prefix_or_says_that_there_is_none(tmp_pa
     assert "pipelines/demo builds it" in refusal(tmp_path / "a.png", how={"env": env | {"GEODESIC_BUILD": tmp_path}})
 
     (folder := prefix / "lib/x86_64-linux-gnu/gstreamer-1.0").mkdir(parents=True)
-    plugin = shutil.copy(rendering.plugin_file("geodesic"), folder)
-    for name in "coreelements", "multifile", "png":
+    plugin = shutil.copy(rendering.plugin_file("geodesictrace"), folder)
+    for name in "queue", "multifilesink", "pngenc":
         shutil.copy(rendering.plugin_file(name), folder)
     render(output := tmp_path / "a.png", "--keep-farm", program=link, how={"env": env})
     assert rendering.manifest_of(output)["inputs"]["plugin"]["path"] == plugin

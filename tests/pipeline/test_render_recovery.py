@@ -195,7 +195,7 @@ def test_inputs_are_known_by_their_contents(tmp_path):
     (keys := tmp_path / "keys.csv").write_text("time,distance\n0,40\n1,20\n")
     (stars := tmp_path / "stars.csv").write_text("ra,dec,mag\n10,20,1\n200,-20,2\n")
     (plugin := tmp_path / "build/plugin").mkdir(parents=True)
-    shutil.copy(rendering.plugin_file("geodesic"), plugin)
+    shutil.copy(rendering.plugin_file("geodesictrace"), plugin)
     shutil.copy(launch.environment()["GST_REGISTRY"], registry := tmp_path / "registry.bin")
     arguments = tmp_path / "a.png", "--no-join", "--keyframes", keys, "--tracer", f"star-catalog={stars}"
     film = {"camera": None, "how": {"env": {"GEODESIC_BUILD": plugin.parent, "GST_REGISTRY": registry}}}
