@@ -9,6 +9,8 @@ import signal
 import launch
 import pytest
 import rendering
+from geodesic_render.delivery import Delivery
+from geodesic_render.farm import Farm
 from rendering import chunks_of, farm_of, finish, identities, lose, refusal, render, run_of, started, until
 
 LONG = {"frames": 40, "chunk": 2}
@@ -131,6 +133,26 @@ def test_a_damaged_chunk_is_rendered_again(tmp_path, true_images):
     (second / "chunk.json").write_text("")
     assert render(output).count("is damaged") == 2
     assert rendering.images(output) == true_images[:7]
+
+
+def test_a_film_with_frames_missing_is_not_delivered(tmp_path):
+    launch.need_program("ffmpeg")
+    render(output := tmp_path / "film.mp4", "--no-join")
+    _, second, last = chunks_of(output)
+    shutil.copytree(last, second, dirs_exist_ok=True)
+    assert "has 5 frames and not 7" in refusal(output)
+    assert os.listdir(tmp_path) == ["film.mp4.farm"]
+
+
+def test_what_a_driver_left_when_it_died_in_or_after_the_join_is_not_in_the_way(tmp_path):
+    launch.need_program("ffmpeg")
+    render(output := tmp_path / "film.mp4", "--no-join")
+    store = Farm(farm_of(output)).read()
+    Delivery(store.job, output, soundtrack=None, overwrite=False, keeps_farm=False).deliver(store)
+    (tmp_path / f".geodesic-{store.folder.name}-0123456789ab.part").write_text("half a film")
+    render(output)
+    assert os.listdir(tmp_path) == ["film.mp4"]
+    assert len(rendering.packets(output)) == 7
 
 
 def test_images_that_were_half_delivered_are_not_in_the_way(tmp_path, true_images):

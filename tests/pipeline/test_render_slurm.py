@@ -82,7 +82,9 @@ def test_a_requeued_task_goes_on_where_it_was(cluster, tmp_path, local_images):
             before, (task,) = rendering.identities(chunks_of(output)), cluster.tasks()
             cluster("scontrol", "requeue", task)
             until(lambda: cluster.tasks("--states=PENDING"), pause=0.1)
-        cluster("scontrol", "update", f"JobId={task}", "StartTime=now")
+        # Slurm would wait two minutes. Its node refuses a job that comes back within the second in which it ended.
+        until(lambda: not cluster.tasks("--states=COMPLETING"), pause=0.1)
+        cluster("scontrol", "update", f"JobId={task}", "StartTime=now+2")
         assert finish(driver).count("Submitted") == 1
     assert "Restarts=1" in cluster("scontrol", "show", "job", task)
     assert rendering.identities(chunks_of(output)[:6]) == before
