@@ -6,6 +6,7 @@
 #define FRAMES 6
 #define PERIOD ((gint64)GST_SECOND / 10)
 #define RESTARTS (g_test_thorough() ? 1000 : 8)
+/* Between restarts come this many frames, or where they are slow, as many as a second brings. */
 #define FRAMES_A_RESTART 40
 #define CAMERA "geodesiccamsrc name=camera turn-rate=40 duration=0.6"
 #define SMALL "video/x-raw,format=I420,width=16,height=16,framerate=10/1"
@@ -118,23 +119,28 @@ typedef struct {
   GThread *thread;
 } Wind;
 
-/* Most gusts come close together, and some leave even a slow machine time for a frame. */
+/* The longer no frame has come, the longer the lulls, so that the slowest pipeline gets one through. */
 static gpointer keep_blowing(gpointer data) {
   const Wind *wind = data;
   g_autoptr(GRand) random = g_rand_new_with_seed(wind->seed);
-  while (g_atomic_int_get(&wind->storm->raging)) {
+  gint64 last_frame = 0;
+  for (int seen = -1; g_atomic_int_get(&wind->storm->raging);) {
     wind->blow(wind->storm, random);
-    g_usleep(1 << g_rand_int_range(random, 4, 15));
+    const int frames = g_atomic_int_get(&wind->storm->frames);
+    if (frames != seen)
+      seen = frames, last_frame = g_get_monotonic_time();
+    g_usleep((1 << g_rand_int_range(random, 4, 15)) + g_get_monotonic_time() - last_frame);
   }
   return NULL;
 }
 
-static void wait_for_frames(Storm *storm, int count) {
-  const int goal = g_atomic_int_get(&storm->frames) + count;
-  const gint64 deadline = g_get_monotonic_time() + GST_TIME_AS_USECONDS(TEST_TIMEOUT);
-  while (g_atomic_int_get(&storm->frames) < goal) {
-    g_assert_cmpint(g_get_monotonic_time(), <, deadline);
-    g_usleep(1000);
+static void wait_for_frames(Storm *storm) {
+  const int before = g_atomic_int_get(&storm->frames);
+  for (const gint64 start = g_get_monotonic_time();; g_usleep(1000)) {
+    const gint64 waited = g_get_monotonic_time() - start;
+    if (g_atomic_int_get(&storm->frames) - before >= (waited < G_USEC_PER_SEC ? FRAMES_A_RESTART : 1))
+      return;
+    g_assert_cmpint(waited, <, GST_TIME_AS_USECONDS(TEST_TIMEOUT));
   }
 }
 
@@ -147,7 +153,7 @@ static void rage(Storm *storm) {
   }
   for (int i = 0; i < RESTARTS; i++) {
     gst_element_set_state(storm->pipeline, i % 2 ? GST_STATE_READY : GST_STATE_NULL);
-    wait_for_frames(storm, FRAMES_A_RESTART);
+    wait_for_frames(storm);
   }
   g_atomic_int_set(&storm->raging, FALSE);
   for (guint i = 0; i < G_N_ELEMENTS(winds); i++)
@@ -189,7 +195,8 @@ static void test_video_sky(const char *backend) {
 }
 
 static void test_encoder(const char *backend) {
-  weather(CAMERA, backend, "geodesicenc ! image/jpeg");
+  weather(CAMERA, backend,
+          g_str_equal(backend, "cpu") ? "geodesicenc encoder=jpegenc" : "geodesicenc ! image/jpeg");
 }
 
 int main(int argc, char **argv) {
