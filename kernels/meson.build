@@ -1,6 +1,8 @@
 kernel_sources = files(
+  'assets.c',
   'backend.c',
   'renderer.c',
+  'schedule.c',
   'cpu/backend.c',
   'cpu/workers.c',
   'general/emission_host.c',

@@ -86,7 +86,7 @@ GeoWormhole geo_sweeps_plan(GeoSweeps *sweeps, GeoBackend *backend, const GeoGeo
     g_autofree float *table = g_malloc(size);
     geo_tabulate_sweeps(&flare, table);
     backend->upload(backend, sweeps->table.memory, table, size);
-    sweeps->flare = backend->error ? (GeoGeometry){0} : flare;
+    sweeps->flare = flare;
   }
   return (GeoWormhole){sweeps->table.memory, (float)(geo_geometry_throat(geometry) / 2)};
 }
