@@ -58,7 +58,7 @@ static Ending integrate(const Case *wormhole, double impact, State state, double
     const double step =
         0.02 * (fabs(fabs(state.place) - wormhole->length / 2) + fmin(wormhole->width, 1) / 20);
     const State next = stepped(wormhole, impact, state, step);
-    for (; next.angle > crossing; crossing += M_PI) {
+    while (next.angle > crossing) {
       State there = state;
       for (int i = 0; i < 4; i++)
         there = stepped(wormhole, impact, there,
@@ -66,6 +66,7 @@ static Ending integrate(const Case *wormhole, double impact, State state, double
       const double r = radius_at(wormhole, there.place, &slope);
       if (there.place > 0 && r > INNER && r < OUTER && ending.hits < GEO_MOST_MEETINGS)
         ending.radii[ending.hits++] = r;
+      crossing += M_PI;
     }
     state = next;
   }
