@@ -48,6 +48,8 @@ if get_option('b_sanitize') != 'none'
   # AddressSanitizer still checks each access.
   kernel_args += ['-fno-sanitize-address-use-after-scope',
     '-fno-sanitize=null,alignment,object-size,pointer-overflow,nonnull-attribute']
+  # A lane whose result is not wanted may hold any number.
+  kernel_args += '-fno-sanitize=float-cast-overflow'
 endif
 
 cpu_kernels = []

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,23 @@ pytest.register_assert_rewrite("launch")
 
 import launch  # noqa: E402
 import reports  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cases", type=int, metavar="N", help="run at most N cases of each test, and none that needs a GPU")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not (most := config.getoption("cases")):
+        return
+    tests = defaultdict(list)
+    for item in items:
+        if "cuda" not in item.fixturenames and "cuda" not in item.name.partition("[")[2]:
+            tests[item.path, item.originalname].append(item)
+    # From the middle of each share: the first case is often the plainest, or the reference's.
+    kept = {cases[(2 * i + 1) * len(cases) // (2 * most)] for cases in tests.values() for i in range(most)}
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
 
 
 @pytest.fixture(autouse=True)

@@ -13,14 +13,19 @@ from pathlib import Path
 
 SANITIZER_OPTIONS = [
     "allocator_may_return_null=1",  # as malloc() does; the plugin must turn that into an error
+    "symbolize=0",  # naming the frames of GLib's one leak would double the cost of every pipeline
+    "abort_on_error=1",
     "handle_abort=1",  # UBSan writes to stderr whatever it is told, and then aborts
 ]
-# Other projects' leaks: the bytes in each block, a frame of its stack, and a library that the report must name.
-# Stacks end in the first library without frame pointers, too soon for LeakSanitizer's own suppressions.
+# Other projects' leaks: the bytes in each block if that is fixed, a part of its stack, and a library that the report
+# must name. Stacks end in the first library without frame pointers, too soon for LeakSanitizer's own suppressions.
 FOREIGN_LEAKS = [
-    (16384, "g_malloc", "libglib"),  # GLib drops its first table of quarks on purpose when that is full
-    (None, "x265::x265_malloc", "libx265"),  # x265 3.5 does not free all of an encoder
-    (16, "g_realloc", "libx265"),  # x265enc 1.22 loses its list of profiles
+    (16384, "libglib", ""),  # GLib drops its first table of quarks on purpose when that is full
+    (None, "argz_add_sep", ""),  # glibc's newlocale() loses its copy of $LOCPATH
+    (None, "libx264", ""),  # x264enc 1.22 never frees the options of an encoder that failed to open
+    (None, "libx265", ""),  # x265 3.5 does not free all of an encoder
+    (16, "libglib", "libx265"),  # x265enc 1.22 loses its list of profiles,
+    (None, "libc.so", "libx265"),  # and its text of the mastering display
 ]
 ADVICE = "ASAN_OPTIONS=fast_unwind_on_malloc=0 shows whole stacks."
 
@@ -44,14 +49,15 @@ def sanitizer_variables(runtime, folder, checked_programs):
     """Only the programs named are checked for leaks: shells, interpreters and compilers leak by design."""
     for name in checked_programs:
         (folder / f"{name}.options").write_text("detect_leaks=1")
-    options = [*SANITIZER_OPTIONS, f"log_path={folder}/sanitizer", "detect_leaks=0"]
+    log = f"log_path={folder}/sanitizer"
+    options = [*SANITIZER_OPTIONS, log, "detect_leaks=0"]
     options += [f"include_if_exists={folder}/%b.options", os.environ.get("ASAN_OPTIONS", "")]
     return {
         # The runtime must come first in programs built without it, and finds C++'s exceptions only if they come too.
         "LD_PRELOAD": f"{runtime}:libstdc++.so.6",
         "ASAN_OPTIONS": ":".join(options),
-        "LSAN_OPTIONS": "exitcode=0",
-        "UBSAN_OPTIONS": "abort_on_error=1:print_stacktrace=1",
+        "LSAN_OPTIONS": "exitcode=0",  # leaks are judged here
+        "UBSAN_OPTIONS": f"abort_on_error=1:print_stacktrace=1:{log}",  # or it would reset ASan's
         "G_SLICE": "always-malloc",
         "GST_TRACERS": "",  # the leak tracer leaks its own factory, and would hide every object from LeakSanitizer
     }
@@ -69,17 +75,28 @@ def on_device(arguments, folder):
 def _is_foreign(leak, report):
     size, count = map(int, re.search(r"(\d+) byte\(s\) in (\d+) object", leak).groups())
     return any(
-        (each is None or size == each * count) and f" in {frame}" in leak and library in report
+        (each is None or size == each * count) and frame in leak and library in report
         for each, frame, library in FOREIGN_LEAKS
     )
+
+
+def _with_names(text):
+    """Adds the function and the line to each frame of a stack."""
+
+    def named(frame):
+        found = subprocess.run(["addr2line", "-Cfpse", frame[1], frame[2]], capture_output=True, text=True, check=False)
+        return f"{frame[0]} {found.stdout.strip()}"
+
+    return re.sub(r"\((/\S+)\+(0x\w+)\)", named, text)
 
 
 def _sanitizer_findings(report):
     if "ERROR: LeakSanitizer: detected" not in report:
         # A refused allocation is only a warning.
-        return [report] if re.search("ERROR|CHECK failed|fatal error", report) else []
+        return [_with_names(report)] if re.search("ERROR|CHECK failed|fatal error", report) else []
     leaks = re.findall(r"^(?:Direct|Indirect) leak.*\n(?:.+\n)*", report, re.MULTILINE)
-    own = [leak for leak in leaks if not _is_foreign(leak, report)]
+    named = [_with_names(leak) for leak in leaks if not _is_foreign(leak, report)]
+    own = [leak for leak in named if not _is_foreign(leak, report)]
     return own and [*own, ADVICE]
 
 
