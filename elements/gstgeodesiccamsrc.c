@@ -24,15 +24,15 @@ GST_ELEMENT_REGISTER_DEFINE(geodesiccamsrc, "geodesiccamsrc", GST_RANK_NONE, gst
 
 static void follow_is_live(GeoCameraSource *source, G_GNUC_UNUSED GParamSpec *spec,
                            G_GNUC_UNUSED gpointer data) {
-  GeoShot shot;
-  geo_camera_source_get_settings(source, &shot);
-  gst_base_src_set_live(GST_BASE_SRC(source), shot.programme.is_live);
+  GeoTake take;
+  geo_camera_source_get_settings(source, &take);
+  gst_base_src_set_live(GST_BASE_SRC(source), take.programme.is_live);
 }
 
 /* Waiting comes before making, so that a live frame has the newest settings and input. */
 static GstFlowReturn gst_geodesic_cam_src_prepare(GeoCameraSource *source, const GeoFrameRequest *request,
                                                   gint64 *frame) {
-  const GeoProgrammeSettings *settings = &((const GeoShot *)request->settings)->programme;
+  const GeoProgrammeSettings *settings = &((const GeoTake *)request->settings)->programme;
   return settings->is_live ? geo_camera_source_wait(source, frame, settings->drop_late) : GST_FLOW_OK;
 }
 

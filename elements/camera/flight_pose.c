@@ -91,15 +91,15 @@ static GeoLorentz path_frame(const GeoGeodesic *geodesic, const GeoFlightPoint *
   return then_turn(level, atan2(ahead[1], ahead[0]), atan2(ahead[2], hypot(ahead[0], ahead[1])), heading);
 }
 
-static gboolean set_frame(GeoPose *pose, const GeoFlight *flight, const GeoShot *shot,
+static gboolean set_frame(GeoPose *pose, const GeoFlight *flight, const GeoTake *take,
                           const GeoFlightPoint *point, GError **error) {
   const GeoGeodesic *geodesic = geo_flight_geodesic(flight);
-  const GeoFacing facing = shot->programme.facing;
+  const GeoFacing facing = take->programme.facing;
   pose->reference = GEO_REFERENCE_FREEFALL;
   pose->frame = inward_frame(geodesic, point);
-  if (shot->source.camera.observer != GEO_OBSERVER_AUTO &&
-      shot->source.camera.observer != GEO_OBSERVER_PATH &&
-      !geo_pose_set_observer(pose, &shot->source.camera, error))
+  if (take->source.camera.observer != GEO_OBSERVER_AUTO &&
+      take->source.camera.observer != GEO_OBSERVER_PATH &&
+      !geo_pose_set_observer(pose, &take->source.camera, error))
     return FALSE;
   if (facing == GEO_FACING_INWARD)
     return TRUE;
@@ -112,10 +112,10 @@ static gboolean set_frame(GeoPose *pose, const GeoFlight *flight, const GeoShot 
   return TRUE;
 }
 
-gboolean geo_flight_pose(const GeoFlight *flight, const GeoShot *shot, double clock, GeoPose *pose,
+gboolean geo_flight_pose(const GeoFlight *flight, const GeoTake *take, double clock, GeoPose *pose,
                          GError **error) {
-  const GeoHole hole = geo_camera_hole(&shot->source.camera);
-  GeoCameraSettings start = shot->source.camera;
+  const GeoHole hole = geo_camera_hole(&take->source.camera);
+  GeoCameraSettings start = take->source.camera;
   start.observer = GEO_OBSERVER_FREEFALL;
   if (!geo_pose_from_settings(&start, 0, NULL, pose, error))
     return FALSE;
@@ -126,12 +126,12 @@ gboolean geo_flight_pose(const GeoFlight *flight, const GeoShot *shot, double cl
   pose->r = point.place.r;
   pose->theta = point.place.theta;
   pose->phi += point.azimuth;
-  if (!set_frame(pose, flight, shot, &point, error))
+  if (!set_frame(pose, flight, take, &point, error))
     return FALSE;
-  if (shot->programme.motion != GEO_MOTION_PLUNGE) {
-    geo_pose_set_coordinates(pose, hole, shot->source.camera.coordinates);
+  if (take->programme.motion != GEO_MOTION_PLUNGE) {
+    geo_pose_set_coordinates(pose, hole, take->source.camera.coordinates);
     geo_pose_set_reference(pose, hole, GEO_REFERENCE_ZAMO);
   }
-  geo_pose_aim(pose, &shot->source.camera, NULL);
+  geo_pose_aim(pose, &take->source.camera, NULL);
   return TRUE;
 }

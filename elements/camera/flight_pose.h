@@ -4,6 +4,6 @@
 #include "elements/camera/flight.h"
 #include "elements/camera/pose.h"
 
-/* `flight` was made from `shot`; `clock` is as for geo_flight_at(). */
-gboolean geo_flight_pose(const GeoFlight *flight, const GeoShot *shot, double clock, GeoPose *pose,
+/* `flight` was made from `take`; `clock` is as for geo_flight_at(). */
+gboolean geo_flight_pose(const GeoFlight *flight, const GeoTake *take, double clock, GeoPose *pose,
                          GError **error);

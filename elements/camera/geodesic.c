@@ -5,11 +5,11 @@
 /* Beyond this a double no longer resolves the far ends of a flight in Mino time. */
 #define FARTHEST_FLIGHT 1e6
 
-GeoLaunch geo_launch_of(const GeoShot *shot) {
-  const GeoProgrammeSettings *programme = &shot->programme;
+GeoLaunch geo_launch_of(const GeoTake *take) {
+  const GeoProgrammeSettings *programme = &take->programme;
   return (GeoLaunch){
-      .start = {geo_camera_hole(&shot->source.camera), shot->source.camera.distance,
-                shot->source.camera.inclination * GEO_DEGREE},
+      .start = {geo_camera_hole(&take->source.camera), take->source.camera.distance,
+                take->source.camera.inclination * GEO_DEGREE},
       .motion = programme->motion,
       .gyroscope = programme->facing == GEO_FACING_GYROSCOPE,
       .heading = remainder(programme->heading, 360) * GEO_DEGREE,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "elements/camera/observers.h"
-#include "elements/camera/shot.h"
+#include "elements/camera/take.h"
 
 /* The settings that shape a geodesic. Doubles only, so that two can be compared with memcmp. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
   double radial_period, polar_period;    /* of an orbit, in Mino time */
 } GeoGeodesic;
 
-GeoLaunch geo_launch_of(const GeoShot *shot);
+GeoLaunch geo_launch_of(const GeoTake *take);
 gboolean geo_geodesic_solve(GeoGeodesic *geodesic, const GeoLaunch *launch, GError **error);
 
 gboolean geo_geodesic_is_circular(const GeoGeodesic *geodesic);

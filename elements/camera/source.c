@@ -1,6 +1,6 @@
 #include "elements/camera/source.h"
 
-#include "elements/camera/pacer.h"
+#include "elements/camera/metronome.h"
 #include "elements/common/camera_caps.h"
 #include "elements/common/errors.h"
 #include "kernels/error.h"
@@ -24,7 +24,7 @@ typedef struct {
   Settings draft, settings;
   GeoFrameRate rate; /* 0/0 before negotiation */
   gint stereo;       /* of the last frame, or -1 */
-  GeoPacer pacer;
+  GeoMetronome metronome;
 
   /* Under the stream lock. */
   gint64 next_frame;
@@ -232,17 +232,17 @@ static gboolean geo_camera_source_send_event(GstElement *element, GstEvent *even
 }
 
 static gboolean geo_camera_source_unlock(GstBaseSrc *base) {
-  geo_pacer_set_flushing(&state_of(base)->pacer, GST_ELEMENT(base), TRUE);
+  geo_metronome_set_flushing(&state_of(base)->metronome, GST_ELEMENT(base), TRUE);
   return TRUE;
 }
 
 static gboolean geo_camera_source_unlock_stop(GstBaseSrc *base) {
-  geo_pacer_set_flushing(&state_of(base)->pacer, GST_ELEMENT(base), FALSE);
+  geo_metronome_set_flushing(&state_of(base)->metronome, GST_ELEMENT(base), FALSE);
   return TRUE;
 }
 
 GstFlowReturn geo_camera_source_wait(GeoCameraSource *self, gint64 *frame, gboolean drop_late) {
-  return geo_pacer_wait(&state_of(self)->pacer, GST_BASE_SRC(self), rate_of(self), frame, drop_late);
+  return geo_metronome_wait(&state_of(self)->metronome, GST_BASE_SRC(self), rate_of(self), frame, drop_late);
 }
 
 /* GstBaseSrc sends the first segment after the first create(), so that can still move its start. */

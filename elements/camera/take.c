@@ -1,4 +1,4 @@
-#include "elements/camera/shot.h"
+#include "elements/camera/take.h"
 
 #include "kernels/error.h"
 
@@ -15,7 +15,7 @@ static GEO_DEFINE_CHOICES(facing_type, "GstGeodesicFacing",
   {GEO_FACING_PATH, "Look where the camera is going", "path"},
   {GEO_FACING_GYROSCOPE, "Start inward and never turn", "gyroscope"})
 
-#define AT(type, field) GEO_PARAMETER_##type, G_STRUCT_OFFSET(GeoShot, programme.field)
+#define AT(type, field) GEO_PARAMETER_##type, G_STRUCT_OFFSET(GeoTake, programme.field)
 
 static const GeoParameter rows[] = {
   {"motion", NULL, "How the camera moves on from the pose given",
@@ -49,22 +49,22 @@ static const GeoParameter rows[] = {
 };
 // clang-format on
 
-const GeoParameterTable geo_programme_parameters = {rows, G_N_ELEMENTS(rows), sizeof(GeoShot)};
+const GeoParameterTable geo_programme_parameters = {rows, G_N_ELEMENTS(rows), sizeof(GeoTake)};
 
-gboolean geo_shot_is_flight(const GeoShot *shot) {
-  return shot->programme.motion >= GEO_MOTION_ORBIT;
+gboolean geo_take_is_flight(const GeoTake *take) {
+  return take->programme.motion >= GEO_MOTION_ORBIT;
 }
 
-gboolean geo_shot_check(const GeoShot *shot, GError **error) {
-  if (!geo_settings_check(&geo_programme_parameters, shot, error) ||
-      !geo_camera_settings_check(&shot->source.camera, error))
+gboolean geo_take_check(const GeoTake *take, GError **error) {
+  if (!geo_settings_check(&geo_programme_parameters, take, error) ||
+      !geo_camera_settings_check(&take->source.camera, error))
     return FALSE;
-  if (geo_shot_is_flight(shot) && shot->source.camera.metric != GEO_METRIC_KERR)
+  if (geo_take_is_flight(take) && take->source.camera.metric != GEO_METRIC_KERR)
     return GEO_FAIL(
         error, GEO_ERROR_SETTINGS,
         "metric=%s takes only motion=none or turntable; give geodesiccamparse keyframes for a flight",
-        geo_camera_metric_name(&shot->source.camera));
-  if (geo_shot_is_flight(shot) && shot->source.camera.projection == GEO_PROJECTION_PLANE)
+        geo_camera_metric_name(&take->source.camera));
+  if (geo_take_is_flight(take) && take->source.camera.projection == GEO_PROJECTION_PLANE)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "projection=plane is at infinity, so it takes only motion=none or turntable");
   return TRUE;

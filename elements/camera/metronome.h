@@ -10,9 +10,9 @@
 typedef struct {
   GstClockID wait;
   gboolean flushing;
-} GeoPacer;
+} GeoMetronome;
 
 /* See geo_camera_source_wait(). */
-GstFlowReturn geo_pacer_wait(GeoPacer *pacer, GstBaseSrc *source, GeoFrameRate rate, gint64 *frame,
-                             gboolean drop_late);
-void geo_pacer_set_flushing(GeoPacer *pacer, GstElement *element, gboolean flushing);
+GstFlowReturn geo_metronome_wait(GeoMetronome *metronome, GstBaseSrc *source, GeoFrameRate rate,
+                                 gint64 *frame, gboolean drop_late);
+void geo_metronome_set_flushing(GeoMetronome *metronome, GstElement *element, gboolean flushing);

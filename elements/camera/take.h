@@ -26,10 +26,10 @@ typedef struct {
 typedef struct {
   GeoSourceSettings source;
   GeoProgrammeSettings programme;
-} GeoShot;
+} GeoTake;
 
-/* The rows of `programme`, with offsets into a GeoShot. */
+/* The rows of `programme`, with offsets into a GeoTake. */
 extern const GeoParameterTable geo_programme_parameters;
 
-gboolean geo_shot_is_flight(const GeoShot *shot);
-gboolean geo_shot_check(const GeoShot *shot, GError **error);
+gboolean geo_take_is_flight(const GeoTake *take);
+gboolean geo_take_check(const GeoTake *take, GError **error);

@@ -1,7 +1,7 @@
-#include "elements/camera/pacer.h"
+#include "elements/camera/metronome.h"
 
-GstFlowReturn geo_pacer_wait(GeoPacer *pacer, GstBaseSrc *source, GeoFrameRate rate, gint64 *frame,
-                             gboolean drop_late) {
+GstFlowReturn geo_metronome_wait(GeoMetronome *metronome, GstBaseSrc *source, GeoFrameRate rate,
+                                 gint64 *frame, gboolean drop_late) {
   GstElement *element = GST_ELEMENT(source);
   const GstSegment *segment = &source->segment;
   if (drop_late && segment->rate > 0) {
@@ -13,23 +13,23 @@ GstFlowReturn geo_pacer_wait(GeoPacer *pacer, GstBaseSrc *source, GeoFrameRate r
   const GstClockTime running_time =
       gst_segment_to_running_time(segment, GST_FORMAT_TIME, geo_frame_timestamp(rate, *frame));
   GST_OBJECT_LOCK(element);
-  if (!pacer->flushing && element->clock && GST_CLOCK_TIME_IS_VALID(running_time)) {
+  if (!metronome->flushing && element->clock && GST_CLOCK_TIME_IS_VALID(running_time)) {
     GstClockID wait = gst_clock_new_single_shot_id(element->clock, element->base_time + running_time);
-    pacer->wait = wait;
+    metronome->wait = wait;
     GST_OBJECT_UNLOCK(element);
     gst_clock_id_wait(wait, NULL);
     GST_OBJECT_LOCK(element);
-    g_clear_pointer(&pacer->wait, gst_clock_id_unref);
+    g_clear_pointer(&metronome->wait, gst_clock_id_unref);
   }
-  const gboolean flushing = pacer->flushing;
+  const gboolean flushing = metronome->flushing;
   GST_OBJECT_UNLOCK(element);
   return flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
 }
 
-void geo_pacer_set_flushing(GeoPacer *pacer, GstElement *element, gboolean flushing) {
+void geo_metronome_set_flushing(GeoMetronome *metronome, GstElement *element, gboolean flushing) {
   GST_OBJECT_LOCK(element);
-  pacer->flushing = flushing;
-  if (flushing && pacer->wait)
-    gst_clock_id_unschedule(pacer->wait);
+  metronome->flushing = flushing;
+  if (flushing && metronome->wait)
+    gst_clock_id_unschedule(metronome->wait);
   GST_OBJECT_UNLOCK(element);
 }
