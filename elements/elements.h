@@ -10,3 +10,5 @@ GST_ELEMENT_REGISTER_DECLARE(geodesicenc);
 GST_ELEMENT_REGISTER_DECLARE(geodesicfitsenc);
 GST_ELEMENT_REGISTER_DECLARE(geodesicexrenc);
 GST_ELEMENT_REGISTER_DECLARE(geodesiccsvenc);
+
+#define GEO_AUTHORS "The gst-geodesic authors"

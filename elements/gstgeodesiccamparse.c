@@ -12,6 +12,7 @@
  * It is a source with a sink pad: frames have their own timeline, seeks and thread, whatever the text does.
  */
 #include "elements/common/camera_caps.h"
+#include "elements/common/queries.h"
 #include "elements/elements.h"
 #include "elements/keyframes/player.h"
 
@@ -58,11 +59,8 @@ static gboolean gst_geodesic_cam_parse_sink_query(GstPad *pad, GstObject *parent
 static gboolean is_live(GeoPlayer *player) {
   GeoParseSettings settings;
   geo_camera_source_get_settings(player->source, &settings);
-  gboolean live = settings.keyframes.input == GEO_INPUT_LIVE;
-  g_autoptr(GstQuery) query = gst_query_new_latency();
-  if (settings.keyframes.input == GEO_INPUT_AUTO && gst_pad_peer_query(player->sink, query))
-    gst_query_parse_latency(query, &live, NULL, NULL);
-  return live;
+  const int input = settings.keyframes.input;
+  return input == GEO_INPUT_LIVE || (input == GEO_INPUT_AUTO && geo_peer_is_live(player->sink));
 }
 
 static GstStateChangeReturn gst_geodesic_cam_parse_change_state(GstElement *element,
@@ -96,8 +94,7 @@ static gboolean gst_geodesic_cam_parse_is_seekable(GstBaseSrc *base) {
 
 static gboolean gst_geodesic_cam_parse_query(GstBaseSrc *base, GstQuery *query) {
   const GeoFeedKind kind = geo_player_extent(player_of(base)).kind;
-  if (GST_QUERY_TYPE(query) == GST_QUERY_CUSTOM &&
-      gst_structure_has_name(gst_query_get_structure(query), GEO_QUERY_RUNS_AHEAD))
+  if (geo_query_is(query, GEO_QUERY_RUNS_AHEAD))
     return kind == GEO_FEED_FILE;
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(GST_BASE_SRC_PAD(base));
   GeoFrameRate rate;
@@ -151,7 +148,7 @@ static void gst_geodesic_cam_parse_class_init(GstGeodesicCamParseClass *class) {
                                         "Columns are time (seconds), x, y, z (M), "
                                         "any of the camera's properties, which stand in for missing columns, "
                                         "and geodesictrace's real-valued properties",
-                                        "gst-geodesic");
+                                        GEO_AUTHORS);
 
   GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS(class);
   base_class->stop = gst_geodesic_cam_parse_stop;

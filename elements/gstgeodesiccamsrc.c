@@ -72,7 +72,7 @@ static void gst_geodesic_cam_src_class_init(GstGeodesicCamSrcClass *class) {
   G_OBJECT_CLASS(class)->finalize = gst_geodesic_cam_src_finalize;
   gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(class), "Black hole camera", "Source",
                                         "Places and moves a camera near a black hole, for geodesictrace",
-                                        "gst-geodesic");
+                                        GEO_AUTHORS);
   GeoCameraSourceClass *source_class = GEO_CAMERA_SOURCE_CLASS(class);
   geo_camera_source_class_install(source_class, &geo_programme_parameters);
   source_class->check = gst_geodesic_cam_src_check;

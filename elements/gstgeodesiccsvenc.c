@@ -40,7 +40,7 @@ static void gst_geodesic_csv_enc_class_init(GstGeodesicCsvEncClass *klass) {
   geo_map_encoder_class_add_pads(encoder_class, GEO_MAP_CAPS("rays"), "text/csv");
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Photometry table encoder", "Codec/Encoder",
-      "Writes a CSV row for each of geodesictrace's maps: flux, centroid and settings", "gst-geodesic");
+      "Writes a CSV row for each of geodesictrace's maps: flux, centroid and settings", GEO_AUTHORS);
 }
 
 static void gst_geodesic_csv_enc_init(G_GNUC_UNUSED GstGeodesicCsvEnc *self) {}

@@ -14,8 +14,10 @@
 #include "elements/common/errors.h"
 #include "elements/elements.h"
 #include "elements/encode/chain.h"
+#include "elements/encode/inputs.h"
 #include "elements/encode/matroska.h"
 #include "elements/encode/probe.h"
+#include "elements/encode/wanted.h"
 #include "kernels/error.h"
 
 G_DECLARE_FINAL_TYPE(GstGeodesicEnc, gst_geodesic_enc, GST, GEODESIC_ENC, GstBin)
@@ -54,10 +56,8 @@ enum { PROP_ACTIVE_ENCODER = 1, PROP_FIRST_SETTING };
 
 static void gst_geodesic_enc_set_property(GObject *object, guint id, const GValue *value,
                                           G_GNUC_UNUSED GParamSpec *spec) {
-  GST_OBJECT_LOCK(object);
-  geo_parameter_set(&geo_encode_parameters.rows[id - PROP_FIRST_SETTING], &GST_GEODESIC_ENC(object)->settings,
-                    value);
-  GST_OBJECT_UNLOCK(object);
+  geo_property_set(object, &geo_encode_parameters.rows[id - PROP_FIRST_SETTING],
+                   &GST_GEODESIC_ENC(object)->settings, value);
 }
 
 static void gst_geodesic_enc_get_property(GObject *object, guint id, GValue *value,
@@ -133,11 +133,7 @@ static void announce(GstGeodesicEnc *self, const GeoEncodePlan *plan, const char
   g_autofree char *notice = g_strconcat(choice, passed_over, NULL);
   if (!g_strcmp0(notice, self->notice))
     return;
-  /* gst-launch-1.0 prints the debug text of a notice, and applications read the other. */
-  gst_element_post_message(GST_ELEMENT(self),
-                           gst_message_new_info(GST_OBJECT(self),
-                                                &(GError){GST_STREAM_ERROR, GST_STREAM_ERROR_ENCODE, notice},
-                                                notice));
+  geo_element_notify(self, GST_STREAM_ERROR, GST_STREAM_ERROR_ENCODE, notice);
   g_free(self->notice);
   self->notice = g_steal_pointer(&notice);
 }
@@ -321,7 +317,7 @@ static void gst_geodesic_enc_class_init(GstGeodesicEncClass *klass) {
                                      gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, coded));
   gst_element_class_set_static_metadata(element_class, "Video encoder", "Codec/Encoder/Video",
                                         "Encodes H.264, H.265, AV1 or JPEG, on the GPU where it can",
-                                        "The gst-geodesic authors");
+                                        GEO_AUTHORS);
   element_class->change_state = gst_geodesic_enc_change_state;
   GST_BIN_CLASS(klass)->handle_message = gst_geodesic_enc_handle_message;
 }

@@ -25,16 +25,12 @@ GST_ELEMENT_REGISTER_DEFINE(geodesicexrenc, "geodesicexrenc", GST_RANK_NONE, gst
 
 static void gst_geodesic_exr_enc_set_property(GObject *object, guint id, const GValue *value,
                                               G_GNUC_UNUSED GParamSpec *spec) {
-  GST_OBJECT_LOCK(object);
-  geo_parameter_set(&geo_exr_parameters.rows[id - 1], &GST_GEODESIC_EXR_ENC(object)->settings, value);
-  GST_OBJECT_UNLOCK(object);
+  geo_property_set(object, &geo_exr_parameters.rows[id - 1], &GST_GEODESIC_EXR_ENC(object)->settings, value);
 }
 
 static void gst_geodesic_exr_enc_get_property(GObject *object, guint id, GValue *value,
                                               G_GNUC_UNUSED GParamSpec *spec) {
-  GST_OBJECT_LOCK(object);
-  geo_parameter_get(&geo_exr_parameters.rows[id - 1], &GST_GEODESIC_EXR_ENC(object)->settings, value);
-  GST_OBJECT_UNLOCK(object);
+  geo_property_get(object, &geo_exr_parameters.rows[id - 1], &GST_GEODESIC_EXR_ENC(object)->settings, value);
 }
 
 static GBytes *gst_geodesic_exr_enc_encode(GeoMapEncoder *encoder, const GeoMapFrame *frame, GError **error) {
@@ -59,7 +55,7 @@ static void gst_geodesic_exr_enc_class_init(GstGeodesicExrEncClass *klass) {
                                         "Writes geodesictrace's unclipped light, with the disk, the sky and "
                                         "the shadow's matte as layers. Each buffer is "
                                         "a whole OpenEXR file: use multifilesink for more than one",
-                                        "gst-geodesic");
+                                        GEO_AUTHORS);
 }
 
 static void gst_geodesic_exr_enc_init(GstGeodesicExrEnc *self) {

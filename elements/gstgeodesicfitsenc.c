@@ -39,7 +39,7 @@ static void gst_geodesic_fits_enc_class_init(GstGeodesicFitsEncClass *klass) {
                                         "Writes where each of geodesictrace's rays ended, with the settings "
                                         "that make the frame again. Each buffer is a "
                                         "whole FITS file: use multifilesink for more than one",
-                                        "gst-geodesic");
+                                        GEO_AUTHORS);
 }
 
 static void gst_geodesic_fits_enc_init(G_GNUC_UNUSED GstGeodesicFitsEnc *self) {}

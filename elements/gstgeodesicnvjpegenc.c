@@ -11,6 +11,7 @@
  */
 #include "elements/common/cuda_context.h"
 #include "elements/common/errors.h"
+#include "elements/elements.h"
 #include "elements/encode/nvjpeg.h"
 #include "kernels/error.h"
 
@@ -135,7 +136,7 @@ static void gst_geodesic_nvjpeg_enc_class_init(GstGeodesicNvjpegEncClass *klass)
   gst_element_class_add_static_pad_template(element_class, &sink);
   gst_element_class_add_static_pad_template(element_class, &source);
   gst_element_class_set_static_metadata(element_class, "nvJPEG encoder", "Codec/Encoder/Image/Hardware",
-                                        "Encodes JPEG on an NVIDIA GPU", "The gst-geodesic authors");
+                                        "Encodes JPEG on an NVIDIA GPU", GEO_AUTHORS);
 
   GstVideoEncoderClass *encoder_class = GST_VIDEO_ENCODER_CLASS(klass);
   encoder_class->start = gst_geodesic_nvjpeg_enc_start;

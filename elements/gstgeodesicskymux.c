@@ -14,6 +14,7 @@
 #include "elements/common/camera_caps.h"
 #include "elements/common/cuda_context.h"
 #include "elements/common/errors.h"
+#include "elements/common/queries.h"
 #include "elements/common/sky_frame.h"
 #include "elements/elements.h"
 #include "elements/skymux/matcher.h"
@@ -48,18 +49,6 @@ static GstStaticPadTemplate sky_template =
                             GST_STATIC_CAPS(DEVICE_SKY_CAPS GST_VIDEO_CAPS_MAKE("{ " GEO_SKY_FORMATS " }")));
 static GstStaticPadTemplate source_template =
     GST_STATIC_PAD_TEMPLATE("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS(GEO_CAMERA_CAPS));
-
-static gboolean answers_live(GstPad *pad, GstQuery *latency) {
-  gboolean live = FALSE;
-  if (gst_pad_peer_query(pad, latency))
-    gst_query_parse_latency(latency, &live, NULL, NULL);
-  return live;
-}
-
-static gboolean is_live(GstPad *pad) {
-  g_autoptr(GstQuery) query = gst_query_new_latency();
-  return answers_live(pad, query);
-}
 
 /* A decodebin links its pad some time after it starts. */
 static gboolean sky_is_linked_or_flushing(GstGeodesicSkyMux *self) {
@@ -134,7 +123,7 @@ static gboolean gst_geodesic_sky_mux_sink_event(GstPad *pad, GstObject *parent, 
   GstGeodesicSkyMux *self = GST_GEODESIC_SKY_MUX(parent);
   GeoMuxInput *input = pad == self->sky ? &self->matcher.sky : &self->matcher.camera;
   if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT)
-    geo_sky_matcher_set_live(&self->matcher, input, is_live(pad));
+    geo_sky_matcher_set_live(&self->matcher, input, geo_peer_is_live(pad));
   geo_sky_matcher_follow(&self->matcher, input, event);
   if (pad == self->camera)
     return gst_pad_push_event(self->source, event);
@@ -158,15 +147,14 @@ static gboolean gst_geodesic_sky_mux_sky_query(GstPad *pad, GstObject *parent, G
 
 static gboolean gst_geodesic_sky_mux_source_query(GstPad *pad, GstObject *parent, GstQuery *query) {
   GstGeodesicSkyMux *self = GST_GEODESIC_SKY_MUX(parent);
-  const GstStructure *custom =
-      GST_QUERY_TYPE(query) == GST_QUERY_CUSTOM ? gst_query_get_structure(query) : NULL;
-  if (custom && gst_structure_has_name(custom, GEO_QUERY_RUNS_AHEAD) && is_live(self->sky))
+  if (geo_query_is(query, GEO_QUERY_RUNS_AHEAD) && geo_peer_is_live(self->sky))
     return FALSE;
   if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT && gst_pad_peer_query(self->sky, query))
     return TRUE;
   /* A live camera never waits for a live sky, and any other camera goes at that sky's pace. */
-  if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && !is_live(self->camera) && answers_live(self->sky, query))
-    return TRUE;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && !geo_peer_is_live(self->camera) &&
+      geo_peer_is_live(self->sky))
+    return gst_pad_peer_query(self->sky, query);
   return gst_pad_query_default(pad, parent, query);
 }
 
@@ -235,5 +223,5 @@ static void gst_geodesic_sky_mux_class_init(GstGeodesicSkyMuxClass *class) {
   gst_element_class_add_static_pad_template(element_class, &source_template);
   gst_element_class_set_static_metadata(element_class, "Video sky for a black hole", "Generic",
                                         "Makes an equirectangular video the sky that each camera sees",
-                                        "The gst-geodesic authors");
+                                        GEO_AUTHORS);
 }

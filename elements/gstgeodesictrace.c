@@ -11,6 +11,7 @@
  */
 #include "elements/common/camera_caps.h"
 #include "elements/common/errors.h"
+#include "elements/common/queries.h"
 #include "elements/elements.h"
 #include "elements/trace/caps.h"
 #include "elements/trace/engine.h"
@@ -44,9 +45,7 @@ GST_ELEMENT_REGISTER_DEFINE(geodesictrace, "geodesictrace", GST_RANK_NONE, gst_g
 
 static void gst_geodesic_trace_set_property(GObject *object, guint id, const GValue *value,
                                             G_GNUC_UNUSED GParamSpec *spec) {
-  GST_OBJECT_LOCK(object);
-  geo_parameter_set(&geo_trace_parameters.rows[id - 1], &GST_GEODESIC_TRACE(object)->settings, value);
-  GST_OBJECT_UNLOCK(object);
+  geo_property_set(object, &geo_trace_parameters.rows[id - 1], &GST_GEODESIC_TRACE(object)->settings, value);
 }
 
 static void gst_geodesic_trace_get_property(GObject *object, guint id, GValue *value,
@@ -55,9 +54,7 @@ static void gst_geodesic_trace_get_property(GObject *object, guint id, GValue *v
     g_value_take_boxed(value, geo_statistics_total(&GST_GEODESIC_TRACE(object)->engine.statistics));
     return;
   }
-  GST_OBJECT_LOCK(object);
-  geo_parameter_get(&geo_trace_parameters.rows[id - 1], &GST_GEODESIC_TRACE(object)->settings, value);
-  GST_OBJECT_UNLOCK(object);
+  geo_property_get(object, &geo_trace_parameters.rows[id - 1], &GST_GEODESIC_TRACE(object)->settings, value);
 }
 
 /* Its text fields are not to be read: they stay the element's. */
@@ -97,13 +94,9 @@ static gboolean gst_geodesic_trace_start(GstBaseTransform *base) {
   }
   g_atomic_int_set(&self->on_cpu, !self->engine.cuda.context);
   if (why_cpu && !self->told_of_cpu) {
-    /* gst-launch-1.0 prints the debug text of a notice, and applications read the other. */
     g_autofree char *notice = g_strdup_printf("Rendering on %s, because %s.",
                                               geo_renderer_describe(self->engine.renderer), why_cpu);
-    gst_element_post_message(
-        GST_ELEMENT(self),
-        gst_message_new_info(GST_OBJECT(self),
-                             &(GError){GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, notice}, notice));
+    geo_element_notify(self, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, notice);
     self->told_of_cpu = TRUE;
   }
   self->knows_upstream = self->has_failed = FALSE;
@@ -338,8 +331,7 @@ static gboolean gst_geodesic_trace_query(GstBaseTransform *base, GstPadDirection
   if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT &&
       geo_cuda_share_answer(&self->engine.cuda, GST_ELEMENT(self), query))
     return TRUE;
-  if (GST_QUERY_TYPE(query) == GST_QUERY_CUSTOM && gst_query_get_structure(query) &&
-      gst_structure_has_name(gst_query_get_structure(query), GEO_QUERY_CHECK_CAMERA))
+  if (geo_query_is(query, GEO_QUERY_CHECK_CAMERA))
     return check_camera(self, gst_query_writable_structure(query));
   if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN && direction == GST_PAD_SINK)
     push_held_frames(self);
@@ -384,8 +376,7 @@ static void gst_geodesic_trace_class_init(GstGeodesicTraceClass *klass) {
                                      gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, output));
   gst_element_class_set_static_metadata(
       element_class, "Black-hole ray tracer", "Filter/Converter/Video",
-      "Traces light through curved spacetime to each camera, and gives video or maps",
-      "The gst-geodesic authors");
+      "Traces light through curved spacetime to each camera, and gives video or maps", GEO_AUTHORS);
   element_class->set_context = gst_geodesic_trace_set_context;
   element_class->change_state = gst_geodesic_trace_change_state;
 

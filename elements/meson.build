@@ -7,11 +7,13 @@ element_sources = files(
   'gstgeodesicfitsenc.c',
   'gstgeodesicskymux.c',
   'gstgeodesictrace.c',
+  'common/carry.c',
   'common/cuda_context.c',
   'common/custom_meta.c',
   'common/errors.c',
   'common/map.c',
   'common/parameters.c',
+  'common/queries.c',
   'common/sky_frame.c',
 )
 element_deps = gst_deps + [kernels_dep]

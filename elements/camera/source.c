@@ -3,6 +3,7 @@
 #include "elements/camera/metronome.h"
 #include "elements/common/camera_caps.h"
 #include "elements/common/errors.h"
+#include "elements/common/queries.h"
 #include "kernels/error.h"
 
 #include <string.h>
@@ -43,16 +44,12 @@ static const GeoParameterTable *parameters_of(gpointer self) {
 
 static void geo_camera_source_set_property(GObject *object, guint id, const GValue *value,
                                            G_GNUC_UNUSED GParamSpec *spec) {
-  GST_OBJECT_LOCK(object);
-  geo_parameter_set(&parameters_of(object)->rows[id - 1], &state_of(object)->draft, value);
-  GST_OBJECT_UNLOCK(object);
+  geo_property_set(object, &parameters_of(object)->rows[id - 1], &state_of(object)->draft, value);
 }
 
 static void geo_camera_source_get_property(GObject *object, guint id, GValue *value,
                                            G_GNUC_UNUSED GParamSpec *spec) {
-  GST_OBJECT_LOCK(object);
-  geo_parameter_get(&parameters_of(object)->rows[id - 1], &state_of(object)->draft, value);
-  GST_OBJECT_UNLOCK(object);
+  geo_property_get(object, &parameters_of(object)->rows[id - 1], &state_of(object)->draft, value);
 }
 
 static void geo_camera_source_dispatch_changes(GObject *object, guint count, GParamSpec **specs) {
@@ -190,8 +187,7 @@ static gboolean answer_duration(GeoCameraSource *self, GstQuery *query) {
 static gboolean geo_camera_source_query(GstBaseSrc *base, GstQuery *query) {
   const GeoFrameRate rate = rate_of(base);
   const GstQueryType type = GST_QUERY_TYPE(query);
-  if (type == GST_QUERY_CUSTOM &&
-      gst_structure_has_name(gst_query_get_structure(query), GEO_QUERY_RUNS_AHEAD))
+  if (geo_query_is(query, GEO_QUERY_RUNS_AHEAD))
     return !gst_base_src_is_live(base);
   if (type == GST_QUERY_CONVERT && rate.denominator > 0)
     return geo_frame_convert(rate, query);

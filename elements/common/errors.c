@@ -40,3 +40,9 @@ GstFlowReturn geo_element_fail(gpointer element, GError *error) {
   g_error_free(error);
   return GST_FLOW_ERROR;
 }
+
+/* gst-launch-1.0 prints the debug text, and applications read the other. */
+void geo_element_notify(gpointer element, GQuark domain, int code, const char *notice) {
+  GError text = {domain, code, (char *)notice};
+  gst_element_post_message(element, gst_message_new_info(element, &text, notice));
+}

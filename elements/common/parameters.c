@@ -112,6 +112,19 @@ void geo_parameter_get(const GeoParameter *parameter, gconstpointer settings, GV
   }
 }
 
+void geo_property_set(GObject *object, const GeoParameter *parameter, gpointer settings,
+                      const GValue *value) {
+  GST_OBJECT_LOCK(object);
+  geo_parameter_set(parameter, settings, value);
+  GST_OBJECT_UNLOCK(object);
+}
+
+void geo_property_get(GObject *object, const GeoParameter *parameter, gconstpointer settings, GValue *value) {
+  GST_OBJECT_LOCK(object);
+  geo_parameter_get(parameter, settings, value);
+  GST_OBJECT_UNLOCK(object);
+}
+
 void geo_parameter_set_number(const GeoParameter *parameter, gpointer settings, double number) {
   if (parameter->type == GEO_PARAMETER_NUMBER)
     FIELD(double, parameter, settings) = number;

@@ -52,6 +52,9 @@ typedef struct {
 void geo_parameters_install(const GeoParameterTable *table, GObjectClass *object_class, guint first_id);
 const GeoParameter *geo_parameters_find(const GeoParameterTable *table, const char *name);
 
+/* For set_property() and get_property(), of settings that are under the object's lock. */
+void geo_property_set(GObject *object, const GeoParameter *parameter, gpointer settings, const GValue *value);
+void geo_property_get(GObject *object, const GeoParameter *parameter, gconstpointer settings, GValue *value);
 void geo_parameter_set(const GeoParameter *parameter, gpointer settings, const GValue *value);
 /* `value` holds the property's type already. */
 void geo_parameter_get(const GeoParameter *parameter, gconstpointer settings, GValue *value);

@@ -1,5 +1,6 @@
 #include "elements/encode/chain.h"
 
+#include "elements/encode/inputs.h"
 #include "kernels/error.h"
 
 #define BAD_PLUGINS "gstreamer1.0-plugins-bad"

@@ -8,6 +8,7 @@
 
 typedef enum { GEO_CODEC_H264, GEO_CODEC_H265, GEO_CODEC_AV1, GEO_CODEC_JPEG, GEO_CODECS } GeoCodecId;
 typedef enum { GEO_DEPTH_8, GEO_DEPTH_10, GEO_DEPTHS } GeoDepth;
+#define GEO_DEPTH_BITS(depth) ((depth) == GEO_DEPTH_10 ? 10 : 8)
 
 typedef struct {
   const char *name;
@@ -21,6 +22,7 @@ typedef struct {
 } GeoCodec;
 
 extern const GeoCodec geo_codecs[GEO_CODECS];
+#define GEO_IS_JPEG(codec) ((codec) == &geo_codecs[GEO_CODEC_JPEG])
 
 GstCaps *geo_codecs_caps(void);
 /* The first codec that `downstream` takes, or NULL. */

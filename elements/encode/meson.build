@@ -3,11 +3,14 @@ element_sources += files(
   'chain.c',
   'codecs.c',
   'encoders.c',
+  'inputs.c',
   'jpeg.c',
   'matroska.c',
   'plan.c',
   'probe.c',
+  'request.c',
   'settings.c',
+  'wanted.c',
 )
 if have_cuda
   element_sources += files('../gstgeodesicnvjpegenc.c', 'nvjpeg.c')

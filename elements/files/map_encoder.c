@@ -1,5 +1,6 @@
 #include "elements/files/map_encoder.h"
 
+#include "elements/common/carry.h"
 #include "elements/common/errors.h"
 #include "kernels/error.h"
 
@@ -38,19 +39,9 @@ GeoPhotometry geo_map_encoder_measure(GeoMapEncoder *self, const GeoMapFrame *fr
 /* Size and rate pass both ways, so they may be asked for on either side of the encoder. */
 static GstCaps *geo_map_encoder_transform_caps(GstBaseTransform *transform, GstPadDirection direction,
                                                GstCaps *caps, GstCaps *filter) {
-  static const char *const shared_fields[] = {"width", "height", "framerate", "pixel-aspect-ratio"};
-  g_autoptr(GstCaps) other_side =
-      gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? transform->srcpad : transform->sinkpad);
-  g_autoptr(GstCaps) result = gst_caps_new_empty();
-  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-    GstStructure *structure = gst_structure_copy(gst_caps_get_structure(other_side, 0));
-    for (gsize field = 0; field < G_N_ELEMENTS(shared_fields); field++) {
-      const GValue *value = gst_structure_get_value(gst_caps_get_structure(caps, i), shared_fields[field]);
-      if (value)
-        gst_structure_set_value(structure, shared_fields[field], value);
-    }
-    result = gst_caps_merge_structure(result, structure);
-  }
+  GstPad *other_side = direction == GST_PAD_SINK ? transform->srcpad : transform->sinkpad;
+  g_autoptr(GstCaps) result =
+      geo_caps_carry(gst_pad_get_pad_template_caps(other_side), caps, GEO_SHAPE_FIELDS);
   return filter ? gst_caps_intersect_full(filter, result, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer(&result);
 }

@@ -1,6 +1,7 @@
 /* The half of GeoPlayer that takes input. */
 #include "elements/common/camera_caps.h"
 #include "elements/common/errors.h"
+#include "elements/common/queries.h"
 #include "elements/keyframes/moment.h"
 #include "elements/keyframes/player.h"
 #include "kernels/error.h"
@@ -36,19 +37,11 @@ static void report_skipped(const GError *error, gpointer data) {
   GST_ELEMENT_WARNING(player->source, STREAM, FORMAT, ("Skipped %s", error->message), (NULL));
 }
 
-static gboolean upstream_is_file(const GeoPlayer *player) {
-  g_autoptr(GstQuery) query = gst_query_new_seeking(GST_FORMAT_BYTES);
-  gboolean seekable = FALSE;
-  if (gst_pad_peer_query(player->sink, query))
-    gst_query_parse_seeking(query, NULL, &seekable, NULL, NULL);
-  return seekable;
-}
-
 static gboolean open_feed(GeoPlayer *player, const GeoFrameRequest *request, GError **error) {
   GeoKeyframeSettings settings = ((const GeoParseSettings *)request->settings)->keyframes;
   if (gst_base_src_is_live(GST_BASE_SRC(player->source)))
     settings.input = GEO_INPUT_LIVE;
-  else if (upstream_is_file(player))
+  else if (geo_peer_is_seekable(player->sink, GST_FORMAT_BYTES, FALSE))
     settings.input = GEO_INPUT_FILE;
   if (settings.chan.frame_rate == 0)
     settings.chan.frame_rate = request->rate.numerator > 0

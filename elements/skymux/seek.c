@@ -1,5 +1,7 @@
 #include "elements/skymux/seek.h"
 
+#include "elements/common/queries.h"
+
 #include <math.h>
 
 /* Each of these lets the sky begin at another time than the camera, or leave frames out. */
@@ -56,18 +58,10 @@ static GstEvent *seek_for_sky(GstPad *camera, GstPad *sky, GstEvent *event, GstC
   return seek;
 }
 
-static gboolean refuses_seeks(GstPad *pad) {
-  g_autoptr(GstQuery) query = gst_query_new_seeking(GST_FORMAT_TIME);
-  gboolean seekable = TRUE;
-  if (gst_pad_peer_query(pad, query))
-    gst_query_parse_seeking(query, NULL, &seekable, NULL, NULL);
-  return !seekable;
-}
-
 gboolean geo_sky_seek(GeoSkyMatcher *matcher, GstPad *camera, GstPad *sky, GstEvent *event) {
   GstSeekFlags flags;
   gst_event_parse_seek(event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
-  if (refuses_seeks(camera) || flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE)
+  if (!geo_peer_is_seekable(camera, GST_FORMAT_TIME, TRUE) || flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE)
     return gst_pad_push_event(camera, event);
 
   const gboolean flushes = flags & GST_SEEK_FLAG_FLUSH;

@@ -1,5 +1,6 @@
 #include "elements/trace/caps.h"
 
+#include "elements/common/carry.h"
 #include "elements/common/cuda_context.h"
 #include "elements/common/map.h"
 #include "kernels/renderer.h"
@@ -24,21 +25,7 @@ GstCaps *geo_trace_source_caps(gboolean with_cuda) {
 }
 
 GstCaps *geo_trace_caps_carry(GstCaps *offered, const GstCaps *other_side) {
-  static const char *const carried[] = {"framerate", "multiview-mode"};
-  if (gst_caps_is_any(other_side))
-    return offered;
-  GstCaps *result = gst_caps_new_empty();
-  for (guint i = 0; i < gst_caps_get_size(other_side); i++) {
-    GstCaps *narrowed = gst_caps_copy(offered);
-    for (guint field = 0; field < G_N_ELEMENTS(carried); field++) {
-      const GValue *value = gst_structure_get_value(gst_caps_get_structure(other_side, i), carried[field]);
-      if (value)
-        gst_caps_set_value(narrowed, carried[field], value);
-    }
-    result = gst_caps_merge(result, narrowed);
-  }
-  gst_caps_unref(offered);
-  return result;
+  return geo_caps_carry(offered, other_side, (const char *const[]){"framerate", "multiview-mode", NULL});
 }
 
 static gboolean names_cuda(const GstCaps *caps, guint index) {

@@ -1,6 +1,7 @@
 #include "elements/trace/pacer.h"
 
 #include "elements/common/camera_caps.h"
+#include "elements/common/queries.h"
 
 /* Shares of the frame period: quality falls above the first, and rises if it would then be under the second.
  */
@@ -63,11 +64,8 @@ void geo_pacer_set_caps(GeoPacer *pacer, const GstCaps *caps) {
 }
 
 gboolean geo_pacer_ask_upstream(GeoPacer *pacer) {
-  g_autoptr(GstQuery) query = gst_query_new_latency();
-  pacer->live = FALSE;
+  pacer->live = geo_peer_is_live(pacer->element->sinkpad);
   pacer->debt = 0;
-  if (gst_pad_peer_query(pacer->element->sinkpad, query))
-    gst_query_parse_latency(query, &pacer->live, NULL, NULL);
   return pacer->live;
 }
 
