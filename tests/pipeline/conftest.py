@@ -1,3 +1,4 @@
+import subprocess
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,7 +12,9 @@ import reports  # noqa: E402
 
 
 def pytest_addoption(parser):
-    parser.addoption("--cases", type=int, metavar="N", help="run at most N cases of each test, and none that needs a GPU")
+    parser.addoption(
+        "--cases", type=int, metavar="N", help="run at most N cases of each test, and none that needs a GPU"
+    )
 
 
 def pytest_collection_modifyitems(config, items):
@@ -59,6 +62,17 @@ def engine(request):
     if flag and flag not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip(f"this processor has no {flag}")
     return {"backend": "cpu", "simd": request.param}
+
+
+@pytest.fixture
+def display(tmp_path):
+    """A private X server, whose screen is the file Xvfb_screen0."""
+    launch.need_program("Xvfb")
+    launch.need_program("xdotool")
+    launch.need_element("ximagesink")
+    server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "160x90x24", "-fbdir", tmp_path]
+    with launch.running([*server, "-noreset"], stdout=subprocess.PIPE, text=True) as process:
+        yield f":{process.stdout.readline().strip()}"
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ The plugin and test programs come from $GEODESIC_BUILD (default: build/), or els
 """
 
 import atexit
+import contextlib
 import ctypes
 import functools
 import os
@@ -66,6 +67,15 @@ def execute(arguments, timeout=TIMEOUT, env=None, **options):
     )
 
 
+@contextlib.contextmanager
+def running(arguments, **options):
+    with subprocess.Popen(arguments, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
 def capped(megabytes=512, seconds=5):
     """Options of execute() that cap a program's address space, and kill it past this processor time."""
     has_element("geodesictrace")  # builds the registry, outside the cap
@@ -84,6 +94,11 @@ needs_memory_cap = pytest.mark.skipif(bool(SANITIZER), reason="AddressSanitizer 
 def need_program(name):
     if not shutil.which(name, path=environment()["PATH"]):
         pytest.skip(f"{name} is not installed")
+
+
+def script(name):
+    need_program("ninja")
+    return ROOT / "pipelines" / name
 
 
 @functools.cache

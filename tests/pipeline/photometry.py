@@ -37,6 +37,16 @@ def linear_from_srgb(signal):
     return np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
 
 
+def srgb_from_linear(light):
+    light = np.clip(light, 0, 1)
+    return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+def bt709_from_linear(light):
+    light = np.clip(light, 0, 1)
+    return np.where(light < 0.018, 4.5 * light, 1.099 * light**0.45 - 0.099)
+
+
 def psnr(first, second, peak):
     error = np.mean((np.asarray(first, float) - second) ** 2)
     return 10 * np.log10(peak**2 / error) if error else np.inf

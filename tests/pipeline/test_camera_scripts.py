@@ -1,7 +1,5 @@
 """The example pipelines for cameras, run as a user would."""
 
-import contextlib
-import json
 import os
 import re
 import subprocess
@@ -10,24 +8,18 @@ import time
 import launch
 import numpy as np
 import pytest
-
-
-def script(name):
-    launch.need_program("ninja")
-    return launch.ROOT / "pipelines" / name
+from films import probe
+from launch import running, script
 
 
 @pytest.mark.parametrize(("name", "height"), [("plunge", 36), ("dome", 64), ("vr360", 64)])
 def test_a_film_script_makes_a_playable_film(name, height, tmp_path):
-    launch.need_program("ffprobe")
     film = tmp_path / "a 'film' ! here.mp4"
     result = launch.execute([script(name), film, 64, "duration=0.3"])
     assert result.returncode == 0, result.stdout
-    probe = launch.execute(["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_frames", film])
-    contents = json.loads(probe.stdout)
-    assert (contents["streams"][0]["width"], contents["streams"][0]["height"]) == (64, height)
-    assert len(contents["frames"]) == 9
-    assert ("stereo" in probe.stdout.lower()) == (name == "vr360")
+    stream, frames = probe(film)
+    assert (stream["width"], stream["height"], len(frames)) == (64, height, 9)
+    assert ("stereo" in str([stream, frames]).lower()) == (name == "vr360")
 
 
 def test_a_failed_film_leaves_the_old_one(tmp_path):
@@ -37,26 +29,6 @@ def test_a_failed_film_leaves_the_old_one(tmp_path):
     assert result.returncode != 0
     assert "spin=2" in result.stdout
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
-@contextlib.contextmanager
-def running(arguments, **options):
-    with subprocess.Popen(arguments, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@pytest.fixture
-def display(tmp_path):
-    """A private X server, whose screen is the file Xvfb_screen0."""
-    launch.need_program("Xvfb")
-    launch.need_program("xdotool")
-    launch.need_element("ximagesink")
-    server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "160x90x24", "-fbdir", tmp_path]
-    with running([*server, "-noreset"], stdout=subprocess.PIPE, text=True) as process:
-        yield f":{process.stdout.readline().strip()}"
 
 
 def test_explore_follows_a_real_mouse_and_keyboard(display, tmp_path):

@@ -3,6 +3,7 @@
 import launch
 import numpy as np
 import pytest
+from photometry import screen
 
 # So far out that light is straight. The camera is turned away from the hole, to face +x with z up.
 FAR = dict(spin=0, distance=1e9, inclination=90, yaw=180, motion="none")
@@ -11,10 +12,6 @@ FAR = dict(spin=0, distance=1e9, inclination=90, yaw=180, motion="none")
 def sky_directions(rays):
     theta, phi = rays["sky_theta"], rays["sky_phi"]
     return np.stack([np.sin(theta) * np.cos(phi), np.sin(theta) * np.sin(phi), np.cos(theta)], axis=-1)
-
-
-def screen(width, height):
-    return np.meshgrid(2 * (np.arange(width) + 0.5) / width - 1, 1 - 2 * (np.arange(height) + 0.5) / height)
 
 
 @pytest.mark.parametrize("r", [5, 2.001, 2, 1.999, 1, 0.1])

@@ -4,6 +4,7 @@ import struct
 
 import launch
 import pytest
+from films import probe
 
 AWKWARD = 'a "b" ! $c'
 
@@ -17,15 +18,13 @@ def demo(tmp_path):
 
 
 def test_film(demo, tmp_path):
-    launch.need_program("ffprobe")
     result = demo(f"{AWKWARD}.mp4", 64, "duration=1")
     assert result.returncode == 0, result.stdout
     assert "100.0 %" in result.stdout
     (film,) = tmp_path.iterdir()
     assert film.name == f"{AWKWARD}.mp4"
-    fields = "stream=width,height,pix_fmt,nb_read_frames"
-    probed = launch.execute(["ffprobe", "-v", "error", "-count_frames", "-show_entries", fields, "-of", "csv", film])
-    assert probed.stdout == "stream,64,36,yuv420p,30\n"
+    stream, frames = probe(film)
+    assert (stream["width"], stream["height"], stream["pix_fmt"], len(frames)) == (64, 36, "yuv420p", 30)
 
 
 def test_picture(demo, tmp_path):

@@ -1,11 +1,10 @@
 """From linear light to code values: exposure, bloom, the tone curve, dither, formats, HDR and presets."""
 
-import json
-
 import launch
 import numpy as np
 import photometry
 import pytest
+from films import probe
 from launch import caps, element
 from photometry import FLAT, PANORAMA, linear_from_srgb, luminance, shrunk
 
@@ -62,8 +61,7 @@ def studio_codes(signal, weights, bits):
     ("format", "bits"), [("NV12", 8), ("I420", 8), ("Y444", 8), ("P010_10LE", 10), ("I420_10LE", 10)]
 )
 def test_yuv_formats_hold_bt709(chart, format, bits):
-    light = np.minimum(chart.light, 1)
-    signal = np.where(light < 0.018, 4.5 * light, 1.099 * light**0.45 - 0.099)
+    signal = photometry.bt709_from_linear(chart.light)
     assert chart.codes(format, {"tone-map": "none"}) == pytest.approx(studio_codes(signal, BT709_LUMA, bits), abs=0.7)
 
 
@@ -95,7 +93,6 @@ def test_hlg_shows_the_same_light_on_a_1000_nit_display(chart):
 @pytest.mark.parametrize(("colorimetry", "transfer"), [("bt2100-pq", "smpte2084"), ("bt2100-hlg", "arib-std-b67")])
 def test_hdr_signalling_survives_x265enc(tmp_path, colorimetry, transfer):
     launch.need_element("x265enc")
-    launch.need_program("ffprobe")
     film = tmp_path / "film.h265"
     launch.run(
         *launch.traced(tracer={"peak-luminance": 1500, "quality": "draft", "sky": "grid"}, frames=2),
@@ -103,9 +100,7 @@ def test_hdr_signalling_survives_x265enc(tmp_path, colorimetry, transfer):
         element("x265enc", speed_preset="ultrafast"),
         element("filesink", location=film),
     )
-    frame = json.loads(launch.execute(["ffprobe", "-v", "quiet", "-show_frames", "-of", "json", film]).stdout)[
-        "frames"
-    ][0]
+    frame = probe(film)[1][0]
     stated = [frame[name] for name in ("pix_fmt", "color_primaries", "color_transfer", "color_space")]
     assert stated == ["yuv420p10le", "bt2020", transfer, "bt2020nc"]
     if colorimetry == "bt2100-pq":
@@ -144,7 +139,7 @@ def test_dither_keeps_the_mean_between_two_codes(chart):
     tracer = chart.tracer | {"exposure": stops, "tone-map": "none", "dither": True}
     codes = launch.video_frame(camera, tracer)[..., 0]
     assert 1 <= np.ptp(codes) <= 2
-    assert codes.mean() == pytest.approx(255 * (1.055 * light ** (1 / 2.4) - 0.055), abs=0.05)
+    assert codes.mean() == pytest.approx(255 * photometry.srgb_from_linear(light), abs=0.05)
 
 
 def test_bloom_moves_its_share_of_the_light_into_a_glow(backend):

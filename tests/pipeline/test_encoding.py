@@ -1,13 +1,14 @@
 """geodesicenc's files, read back by ffmpeg, and its JPEG on the device."""
 
-import json
 import re
 from fractions import Fraction
 
 import launch
 import numpy as np
 import pytest
+from films import probe
 from launch import caps, element, traced
+from photometry import psnr
 
 H264, H265, AV1, JPEG = "video/x-h264", "video/x-h265", "video/x-av1", "image/jpeg"
 SOFTWARE = {H264: "x264enc", H265: "x265enc", AV1: "av1enc", JPEG: "jpegenc"}
@@ -34,13 +35,6 @@ def encode(source, codec, film, muxer="matroskamux", **properties):
     return launch.run(*source, encoder, codec, muxer, element("filesink", location=film))
 
 
-def probe(film):
-    result = launch.execute(["ffprobe", "-v", "error", "-show_streams", "-show_frames", "-of", "json", film])
-    assert result.stdout.startswith("{"), result.stdout
-    report = json.loads(result.stdout)
-    return report["streams"][0], report["frames"]
-
-
 def decode(film, *options):
     path = film.with_suffix(".raw")
     result = launch.execute(["ffmpeg", "-v", "error", "-i", film, *options, "-f", "rawvideo", "-y", path])
@@ -51,10 +45,6 @@ def decode(film, *options):
 def pattern(frames=1, name="smpte", width=128, height=72, **fields):
     source = element("videotestsrc", num_buffers=frames, pattern=name, horizontal_speed=1, foreground_color=0xFF28C864)
     return source, caps("video/x-raw", width=width, height=height, **fields)
-
-
-def psnr(picture, original):
-    return 10 * np.log10(255**2 / np.mean((np.asarray(picture, float) - original) ** 2))
 
 
 def test_downstream_chooses_the_codec_and_nothing_is_converted(backend, codec, film):
@@ -178,7 +168,7 @@ def test_quality_means_the_same_for_every_codec(codec, film, star_field):
     source, original = star_field
     for settings, decibels in ({"quality": 25}, 39), ({}, 47):
         encode(source, codec, film, **settings)
-        assert psnr(luma(decode(film)), original) == pytest.approx(decibels, abs=2.5)
+        assert psnr(luma(decode(film)), original, 255) == pytest.approx(decibels, abs=2.5)
 
 
 @pytest.mark.parametrize(

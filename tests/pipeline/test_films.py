@@ -1,13 +1,14 @@
 """Films that other programs can play."""
 
-import json
 import signal
 import subprocess
 
 import launch
 import numpy as np
 import pytest
+from films import probe
 from launch import caps, element, traced
+from photometry import bt709_from_linear, linear_from_srgb
 
 
 @pytest.fixture
@@ -20,20 +21,13 @@ def into(film, **encoder):
     return element("x264enc", encoder), "mp4mux", element("filesink", location=film)
 
 
-def probe(film):
-    """The video stream's description, after decoding all of it."""
-    launch.need_program("ffprobe")
-    result = launch.execute(["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", film])
-    assert result.stdout.startswith("{"), result.stdout
-    return json.loads(result.stdout)["streams"][0]
-
-
 def test_first_pipeline_makes_a_film_that_plays(backend, film):
     size = "video/x-raw,width=1920,height=1080,framerate=30/1"
     launch.run(*traced({"spin": 0.9}, {"backend": backend}, frames=2), size, *into(film))
     assert b"moov" in film.read_bytes()
-    stream = probe(film)
-    expected = {"width": 1920, "height": 1080, "pix_fmt": "yuv420p", "nb_read_frames": "2", "r_frame_rate": "30/1"}
+    stream, frames = probe(film)
+    assert len(frames) == 2
+    expected = {"width": 1920, "height": 1080, "pix_fmt": "yuv420p", "r_frame_rate": "30/1"}
     assert {name: stream[name] for name in expected} == expected
 
 
@@ -47,7 +41,7 @@ def test_interrupt_leaves_a_film_that_plays(backend, film):
         assert "EOS on shutdown" in process.stdout.read()
         assert process.wait() == 0
     assert b"moov" in film.read_bytes()
-    assert int(probe(film)["nb_read_frames"]) > 0
+    assert probe(film)[1]
 
 
 @pytest.mark.parametrize(("width", "height"), [(640, 480), (1920, 1080)])
@@ -59,9 +53,8 @@ def test_known_colour_survives_encoding(backend, film, width, height):
     tracer = {"backend": backend, "sky-location": sky, "tone-map": "none", "quality": "draft"}
     stages = *traced({"distance": 1e6, "yaw": 180}, tracer), caps("video/x-raw", width=width, height=height)
     launch.run(*stages, *into(film, speed_preset="ultrafast"))
-    assert probe(film)["color_space"] == "bt709"
+    assert probe(film)[0]["color_space"] == "bt709"
 
     launch.execute(["ffmpeg", "-i", film, "-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "rgb24", decoded])
-    light = ((np.array([0x28, 0xC8, 0x64]) / 255 + 0.055) / 1.055) ** 2.4
-    expected = 255 * (1.099 * light**0.45 - 0.099)
+    expected = 255 * bt709_from_linear(linear_from_srgb(np.array([0x28, 0xC8, 0x64]) / 255))
     assert np.fromfile(decoded, np.uint8).reshape(-1, 3).mean(axis=0) == pytest.approx(expected, abs=2.5)

@@ -5,6 +5,7 @@ import numpy as np
 import payload
 import pytest
 from payload import cameras, middle
+from reference import wrapped
 from scipy.integrate import solve_ivp
 from scipy.special import ellipk
 
@@ -28,10 +29,6 @@ FLIGHTS = {
 
 def flight(name, **more):
     return cameras("4/1", duration=4, **{**FLIGHTS[name], **more})
-
-
-def wrapped(angle):
-    return (angle + np.pi) % (2 * np.pi) - np.pi
 
 
 def constants(camera):

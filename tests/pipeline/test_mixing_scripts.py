@@ -3,9 +3,8 @@
 import launch
 import numpy as np
 import pytest
-from launch import element
+from launch import element, script
 from photometry import write_png
-from test_camera_scripts import display, script  # noqa: F401
 
 
 def frames_of(film):
@@ -15,7 +14,7 @@ def frames_of(film):
     return np.fromfile(decoded, np.uint8).reshape(-1, 36, 64, 3)
 
 
-def test_preview_runs_beside_a_whole_recording(display, tmp_path):  # noqa: F811
+def test_preview_runs_beside_a_whole_recording(display, tmp_path):
     film = tmp_path / "film.mp4"
     variables = {"DISPLAY": display, "GST_DEBUG": "ximagesink:6", "GST_PLUGIN_FEATURE_RANK": "ximagesink:max"}
     result = launch.execute([script("preview"), film, 64, "duration=0.3"], env=variables)

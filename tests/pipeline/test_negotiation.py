@@ -6,6 +6,7 @@ import launch
 import numpy as np
 import pytest
 from launch import caps, traced
+from photometry import bt709_from_linear, srgb_from_linear
 
 DRAFT = {"quality": "draft", "sky": "grid"}
 LINEAR = DRAFT | {"tone-map": "none", "dither": "false"}
@@ -19,15 +20,9 @@ def negotiated(*stages, pad="GstGeodesicTrace:geodesictrace0.GstPad:src"):
     return {"type": text.split(",")[0], **dict(re.findall(r"([\w-]+)=\(\w+\)([^,]*)", text))}
 
 
-def srgb(light):
-    light = np.clip(light, 0, 1)
-    return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-
-
 def bt709(light):
     """Studio-range Y, Cb and Cr."""
-    light = np.clip(light, 0, 1)
-    signal = np.where(light < 0.018, 4.5 * light, 1.099 * light**0.45 - 0.099)
+    signal = bt709_from_linear(light)
     luma = signal @ [0.2126, 0.7152, 0.0722]
     return 16 + 219 * luma, 128 + 224 * (signal[..., 2] - luma) / 1.8556, 128 + 224 * (signal[..., 0] - luma) / 1.5748
 
@@ -68,7 +63,7 @@ def test_every_format_holds_the_light_at_awkward_sizes(backend, width, height):
     light = launch.light_map(camera, tracer, width, height)["picture"]
     rgba = launch.video_frame(camera, tracer, width, height)
     assert np.all(rgba[..., 3] == 255)
-    assert np.abs(rgba[..., :3] - 255 * srgb(light)).max() < 1
+    assert np.abs(rgba[..., :3] - 255 * srgb_from_linear(light)).max() < 1
 
     nv12, i420 = (launch.video_frame(camera, tracer, width, height, format) for format in ("NV12", "I420"))
     assert all(map(np.array_equal, nv12, i420))

@@ -19,7 +19,7 @@ def smooth_light(directions):
 
 @pytest.fixture
 def smooth_sky(tmp_path, tracer):
-    levels = 65535 * (1.055 * smooth_light(photometry.panorama_pixels(256, 128)[0]) ** (1 / 2.4) - 0.055)
+    levels = 65535 * photometry.srgb_from_linear(smooth_light(photometry.panorama_pixels(256, 128)[0]))
     return tracer | {"sky-location": write_png(tmp_path / "smooth.png", levels.round(), 16)}
 
 

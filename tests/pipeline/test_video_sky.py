@@ -43,7 +43,7 @@ def as_yuv(path, depth, colorimetry):
     """LEVELS as 4:4:4 by the standards' equations. videoconvert's own 8-bit matrix is biased."""
     rgb = LEVELS / 255
     if colorimetry == "bt709":
-        rgb = 1.099 * ((rgb + 0.055) / 1.055) ** (2.4 * 0.45) - 0.099
+        rgb = photometry.bt709_from_linear(photometry.linear_from_srgb(rgb))
     red, blue = (0.299, 0.114) if colorimetry[1:4] == ":4:" else (0.2126, 0.0722)
     luma = rgb @ [red, 1 - red - blue, blue]
     black, white, swing = (0, 255, 255) if colorimetry[0] == "1" else (16, 235, 224)
