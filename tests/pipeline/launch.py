@@ -224,7 +224,7 @@ def light_map(camera=None, tracer=None, width=64, height=36, **fields):
 
 # Sample type, then for each plane its subsampling and its samples a pixel.
 _FORMATS = {
-    "RGBA": ("u1", [(1, 4)]),
+    **dict.fromkeys(["RGBA", "RGBx", "BGRA", "BGRx"], ("u1", [(1, 4)])),
     "RGBA64_LE": ("<u2", [(1, 4)]),
     "NV12": ("u1", [(1, 1), (2, 2)]),
     "P010_10LE": ("<u2", [(1, 1), (2, 2)]),
@@ -239,7 +239,7 @@ def _round_up(number, multiple):
 
 
 def unpack_video(data, format, width, height):
-    """Frames in GStreamer's default layout: for RGB formats arrays [row, column, RGBA], else tuples (Y, U, V)."""
+    """Frames in GStreamer's default layout: for RGB formats arrays [row, column, component], else tuples (Y, U, V)."""
     sample, layout = _FORMATS[format]
     sample = np.dtype(sample)
     stored_height = _round_up(height, layout[-1][0])

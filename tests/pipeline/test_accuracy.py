@@ -183,6 +183,16 @@ def test_disk_edges_and_thin_images_fall_on_the_right_pixels(backend, inclinatio
     assert comparison.errors["disk_r"].max() < 1e-3
 
 
+@pytest.mark.parametrize("integrator", ["auto", "hamiltonian"])
+@pytest.mark.parametrize("inclination", [60, 89.9])
+def test_the_disks_mask_and_smoothness_do_not_depend_on_the_tolerance(backend, inclination, integrator):
+    case = VIEW | {"inclination": inclination, "yaw": -5, "fov": 0.02, "width": 1, "height": 1500}
+    loose, tight = (rendered(case, backend=backend, integrator=integrator, tolerance=t) for t in (1e-5, 1e-7))
+    assert np.array_equal(loose["hit"], tight["hit"])
+    # A step's end that showed in the radius would be a kink in this difference.
+    assert np.nanmax(np.abs(np.diff((loose["disk_r"] / tight["disk_r"])[:, 0], 2))) < 2e-3
+
+
 @pytest.mark.parametrize("distance", [1e9, 1e12])
 def test_very_distant_camera_sees_the_plane_picture(backend, distance):
     far = VIEW | {"distance": distance, "fov": math.degrees(30 / distance)}

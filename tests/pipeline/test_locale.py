@@ -27,6 +27,24 @@ def test_files_are_the_same(german, encoder):
     assert written == launch.output_of(*stages)
 
 
+def test_tables_of_fluxes_are_the_same(german):
+    stages = (
+        *traced(CAMERA | {"projection": "plane"}, TRACER),
+        "application/x-geodesic-map,width=8,height=4",
+        "geodesiccsvenc",
+    )
+    assert launch.output_of(*stages, env=german) == launch.output_of(*stages) != b""
+
+
+def test_catalogs_are_the_same(german, tmp_path):
+    (tmp_path / "stars.csv").write_text("ra,dec,mag\n100.75,20.5,-4.5\n")
+    tracer = {"star-catalog": tmp_path / "stars.csv", "disk": "none"}
+    stages = *traced({"projection": "equirectangular"}, tracer), "video/x-raw,format=RGBx,width=32,height=16"
+    picture = launch.output_of(*stages, env=german)
+    assert picture == launch.output_of(*stages)
+    assert max(picture[::4]) > 20
+
+
 def test_keyframes_are_the_same(german, tmp_path):
     (tmp_path / "keys.csv").write_text("time,distance\n0,12.5\n0.25,20.75\n")
     stages = element("filesrc", location=tmp_path / "keys.csv"), "geodesiccamparse"

@@ -65,8 +65,19 @@ def test_every_format_holds_the_light_at_awkward_sizes(backend, width, height):
     assert np.all(rgba[..., 3] == 255)
     assert np.abs(rgba[..., :3] - 255 * srgb_from_linear(light)).max() < 1
 
+    for format, order in [("RGBx", [0, 1, 2]), ("BGRA", [2, 1, 0]), ("BGRx", [2, 1, 0])]:
+        assert np.array_equal(launch.video_frame(camera, tracer, width, height, format)[..., order], rgba[..., :3])
+    deep = launch.video_frame(camera, tracer, width, height, "RGBA64_LE")
+    assert np.abs(deep[..., :3] / 257 - rgba[..., :3]).max() < 0.6
+    y444 = launch.video_frame(camera, tracer, width, height, "Y444")
+    assert np.abs(np.array(y444) - bt709(light)).max() < 1
+
     nv12, i420 = (launch.video_frame(camera, tracer, width, height, format) for format in ("NV12", "I420"))
     assert all(map(np.array_equal, nv12, i420))
+    p010, ten = (launch.video_frame(camera, tracer, width, height, format) for format in ("P010_10LE", "I420_10LE"))
+    for high, low, eight in zip(p010, ten, i420, strict=True):
+        assert np.array_equal(high, low << 6)
+        assert np.abs(low / 4 - eight).max() < 0.7
     luma, *chroma = bt709(light)
     assert np.abs(nv12[0] - luma).max() < 1
     # Whatever the filter, a chroma sample lies among those of the pixels around it.

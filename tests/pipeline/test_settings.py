@@ -17,10 +17,19 @@ def properties(name):
     return {name: (sentence, kind) for name, sentence, kind in found if name not in INHERITED}
 
 
-@pytest.mark.parametrize("name", ["geodesiccamsrc", "geodesiccamparse", "geodesictrace"])
-def test_every_property_has_a_sentence_and_every_number_a_unit_and_range(name):
+@pytest.mark.parametrize(
+    ("name", "fewest"),
+    [
+        ("geodesiccamsrc", 16),
+        ("geodesiccamparse", 16),
+        ("geodesictrace", 16),
+        ("geodesicenc", 5),
+        ("geodesicexrenc", 2),
+    ],
+)
+def test_every_property_has_a_sentence_and_every_number_a_unit_and_range(name, fewest):
     described = properties(name)
-    assert len(described) > 15
+    assert len(described) >= fewest
     for property, (sentence, kind) in described.items():
         assert len(sentence.split()) >= 2, property
         if kind in ("Double", "Float", "Integer", "Integer64", "Unsigned"):
