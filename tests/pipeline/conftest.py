@@ -1,3 +1,5 @@
+import os
+import re
 import subprocess
 from collections import defaultdict
 from pathlib import Path
@@ -10,22 +12,23 @@ pytest.register_assert_rewrite("launch")
 import launch  # noqa: E402
 import reports  # noqa: E402
 
-
-def pytest_addoption(parser):
-    parser.addoption(
-        "--cases", type=int, metavar="N", help="run at most N cases of each test, and none that needs a GPU"
-    )
+# Each case of these takes a path of its own out of the code, which is where leaks are.
+ABOUT_FAULTS = re.compile("refus|error|limit|without_gpu")
 
 
 def pytest_collection_modifyitems(config, items):
-    if not (most := config.getoption("cases")):
+    """GEODESIC_CASES=N keeps N cases of each test, all of those about faults, and none that needs a GPU."""
+    if not (most := int(os.environ.get("GEODESIC_CASES", 0))):
         return
     tests = defaultdict(list)
     for item in items:
         if "cuda" not in item.fixturenames and "cuda" not in item.name.partition("[")[2]:
-            tests[item.path, item.originalname].append(item)
-    # From the middle of each share: the first case is often the plainest, or the reference's.
-    kept = {cases[(2 * i + 1) * len(cases) // (2 * most)] for cases in tests.values() for i in range(most)}
+            tests[f"{item.path.name}::{item.originalname}"].append(item)
+    kept = set()
+    for name, cases in tests.items():
+        count = len(cases) if ABOUT_FAULTS.search(name) else most
+        # From the middle of each share: the first case is often the plainest.
+        kept.update(cases[(2 * i + 1) * len(cases) // (2 * count)] for i in range(count))
     config.hook.pytest_deselected(items=[item for item in items if item not in kept])
     items[:] = [item for item in items if item in kept]
 

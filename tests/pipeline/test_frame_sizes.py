@@ -28,10 +28,9 @@ def test_the_smallest_and_longest_frames_in_every_format(backend, width, height)
         assert np.abs(luma - 16 - 219 * rgb @ [0.2126, 0.7152, 0.0722]).max() < 2, format
 
 
+@pytest.mark.skipif(bool(launch.SANITIZER), reason="it would take minutes")
 def test_the_largest_frame(backend):
     """On the CPU it is of open sky, whose rays are the quickest."""
-    if backend == "cpu" and launch.SANITIZER:
-        pytest.skip("it would take minutes")
     camera = {"distance": 1e6, "yaw": 180, "fov": 40} if backend == "cpu" else {}
     tracer = {"backend": backend, "sky": "grid", "quality": "draft" if backend == "cpu" else "normal"}
     size = caps("video/x-raw", format="RGBA", width=SIDE, height=SIDE)
