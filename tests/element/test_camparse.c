@@ -7,8 +7,8 @@
 #include <gst/controller/controller.h>
 #include <gst/video/navigation.h>
 #include <math.h>
-#include <string.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define FLIGHT "time,distance\n0,50\n1,45\n2,30\n4,10\n"
