@@ -26,6 +26,12 @@ config = configuration_data()
 config.set_quoted('PACKAGE', meson.project_name())
 config.set_quoted('VERSION', meson.project_version())
 config.set10('HAVE_CUDA', have_cuda)
+simd = []
+foreach name : ['none', 'avx2', 'avx512']
+  is_built = name in get_option('simd') and (name == 'none' or host_machine.cpu_family() == 'x86_64')
+  config.set10('HAVE_SIMD_' + name.to_upper(), is_built)
+  simd += is_built ? [name] : []
+endforeach
 configure_file(output: 'config.h', configuration: config)
 root_include = include_directories('.')
 

@@ -30,15 +30,15 @@ if have_cuda
   subdir('cuda')
 endif
 
-instruction_sets = {
-  'scalar': ['-DGEO_VECTOR_BYTES=0', '-fno-tree-vectorize'],
-  'baseline': ['-DGEO_VECTOR_BYTES=16'],
-}
-if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {
-    'avx2': ['-DGEO_VECTOR_BYTES=32', '-mavx2', '-mfma'],
-    'avx512': ['-DGEO_VECTOR_BYTES=64', '-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
-  }
+instruction_sets = {'baseline': ['-DGEO_VECTOR_BYTES=16']}
+if 'none' in simd
+  instruction_sets += {'scalar': ['-DGEO_VECTOR_BYTES=0', '-fno-tree-vectorize']}
+endif
+if 'avx2' in simd
+  instruction_sets += {'avx2': ['-DGEO_VECTOR_BYTES=32', '-mavx2', '-mfma']}
+endif
+if 'avx512' in simd
+  instruction_sets += {'avx512': ['-DGEO_VECTOR_BYTES=64', '-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma']}
 endif
 subdir('general')
 

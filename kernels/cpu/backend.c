@@ -1,4 +1,5 @@
 /* The CPU back end, which does each piece of work before it returns. */
+#include "config.h"
 #include "kernels/cpu/kernels.h"
 #include "kernels/cpu/workers.h"
 #include "kernels/error.h"
@@ -30,11 +31,15 @@ typedef struct {
 } Work;
 
 const GeoCpuKernels *geo_cpu_kernels(GeoSimd simd) {
-  const GeoCpuKernels *usable[GEO_SIMD_AVX512 + 1] = {
-      [GEO_SIMD_NONE] = &geo_kernels_scalar, [GEO_SIMD_BASELINE] = &geo_kernels_baseline};
-#ifdef __x86_64__
+  const GeoCpuKernels *usable[GEO_SIMD_AVX512 + 1] = {[GEO_SIMD_BASELINE] = &geo_kernels_baseline};
+#if HAVE_SIMD_NONE
+  usable[GEO_SIMD_NONE] = &geo_kernels_scalar;
+#endif
+#if HAVE_SIMD_AVX2
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
     usable[GEO_SIMD_AVX2] = &geo_kernels_avx2;
+#endif
+#if HAVE_SIMD_AVX512
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl"))
     usable[GEO_SIMD_AVX512] = &geo_kernels_avx512;
@@ -200,11 +205,21 @@ static void cpu_free(GeoBackend *backend) {
   g_free(backend);
 }
 
+static void explain_missing_kernels(GeoSimd simd, GError **error) {
+  static const struct {
+    const char *name;
+    gboolean is_built;
+  } sets[] = {[GEO_SIMD_NONE] = {"none", HAVE_SIMD_NONE},
+              [GEO_SIMD_AVX2] = {"avx2", HAVE_SIMD_AVX2},
+              [GEO_SIMD_AVX512] = {"avx512", HAVE_SIMD_AVX512}};
+  g_set_error(error, GEO_ERROR, GEO_ERROR_SETTINGS, "simd=%s %s", sets[simd].name,
+              sets[simd].is_built ? "needs instructions that this processor lacks" : "is not in this build");
+}
+
 GeoBackend *geo_cpu_backend_new(int threads, GeoSimd simd, GError **error) {
   const GeoCpuKernels *kernels = geo_cpu_kernels(simd);
   if (!kernels) {
-    g_set_error(error, GEO_ERROR, GEO_ERROR_SETTINGS, "simd=%s needs instructions that this processor lacks",
-                simd == GEO_SIMD_AVX2 ? "avx2" : "avx512");
+    explain_missing_kernels(simd, error);
     return NULL;
   }
   CpuBackend *cpu = g_new0(CpuBackend, 1);

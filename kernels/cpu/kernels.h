@@ -19,7 +19,7 @@ typedef struct {
   GeoRowLevels *row_levels;
 } GeoCpuKernels;
 
-/* NULL if the processor lacks that instruction set. */
+/* NULL if the processor or the build lacks that instruction set. */
 const GeoCpuKernels *geo_cpu_kernels(GeoSimd simd);
 
 extern const GeoCpuKernels geo_kernels_scalar, geo_kernels_baseline, geo_kernels_avx2, geo_kernels_avx512;

@@ -64,6 +64,7 @@ def engine(request):
     flag = {"avx2": "avx2", "avx512": "avx512f"}.get(request.param)
     if flag and flag not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip(f"this processor has no {flag}")
+    launch.need_simd(request.param)
     return {"backend": "cpu", "simd": request.param}
 
 

@@ -111,6 +111,12 @@ def need_element(name):
         pytest.skip(f"GStreamer has no {name}")
 
 
+def need_simd(name):
+    config = BUILD / "config.h"
+    if config.exists() and f"HAVE_SIMD_{name.upper()} 0" in config.read_text():
+        pytest.skip(f"the plugin was built without simd={name}")
+
+
 @functools.cache
 def why_no_cuda():
     """Asks the driver, not the tracer, so that a broken CUDA back end fails rather than skips."""

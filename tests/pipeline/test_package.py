@@ -38,6 +38,9 @@ def check_works(installed, folder, licence):
     alone = installed.env | {"GST_PLUGIN_PATH": None}  # it finds the plugin of its own prefix
     manual.run(command, folder, env=alone, render=installed.prefix / "bin/geodesic-render")
 
+    left_out = launch.traced({}, {"backend": "cpu", "simd": "avx2"})
+    assert "simd=avx2 is not in this build" in launch.error_of(*left_out, **how)
+
     # An unoptimised build rounds differently.
     stars = "disk=none", "exposure=4"
     for look in stars, *((f"@preset={name}", f"sky-location={QUICK_SKY}") for name in PRESETS):
@@ -63,7 +66,7 @@ def test_debian_package(clone, tmp_path):
     for program in "dh", "dh_python3", "help2man":  # or the script would install them
         launch.need_program(program)
     quickly = {"DEB_BUILD_OPTIONS": "noopt nostrip", "DEB_CFLAGS_STRIP": "-g", "DPKG_DEB_COMPRESSOR_TYPE": "none"}
-    succeed(clone / "pipelines/package", "-Dcuda=disabled", env=quickly, timeout=BUILD_TIMEOUT)
+    succeed(clone / "pipelines/package", "-Dcuda=disabled", "-Dsimd=", env=quickly, timeout=BUILD_TIMEOUT)
     (package,) = clone.glob("build-package/gst-geodesic_*.deb")
     assert "Inst gst-geodesic " in succeed("apt-get", "install", "--simulate", "--reinstall", package)
     needs = re.findall(r"(?:^|, )([^ ,\n]+)", succeed("dpkg-deb", "--field", package, "Depends"))
@@ -80,7 +83,7 @@ def test_meson_install_as_the_manual_says(clone, tmp_path):
     users_presets.parent.mkdir(parents=True)
     users_presets.write_text(saved := "[_presets_]\nversion=0.1.0\nelement-name=GstGeodesicTrace\n")
     (commands,) = (block.text for block in manual.blocks_of(clone / "doc/install.md") if "meson setup" in block.text)
-    quickly = commands.replace("meson setup", "meson setup -Dcuda=disabled -Doptimization=0")
+    quickly = commands.replace("meson setup", "meson setup -Dcuda=disabled -Dsimd= -Doptimization=0")
     checks = "gst-inspect-1.0 geodesic; pkg-config --exists gst-geodesic"
     env = {"HOME": home, "GST_PLUGIN_PATH": None, "GST_REGISTRY": tmp_path / "registry.bin"}
     succeed("bash", "-ec", quickly + checks, cwd=clone, env=env, timeout=BUILD_TIMEOUT)
