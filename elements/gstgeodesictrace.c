@@ -5,8 +5,7 @@
  *
  * |[
  * gst-launch-1.0 geodesiccamsrc spin=0.9 num-buffers=300 ! geodesictrace \
- *   ! video/x-raw,width=1920,height=1080 ! x264enc pass=qual quantizer=16 ! mp4mux ! filesink
- * location=hole.mp4
+ *   ! video/x-raw,width=1920,height=1080 ! geodesicenc ! mp4mux ! filesink location=hole.mp4
  * ]|
  */
 #include "elements/common/camera_caps.h"
@@ -100,8 +99,8 @@ static gboolean gst_geodesic_trace_start(GstBaseTransform *base) {
     self->told_of_cpu = TRUE;
   }
   self->knows_upstream = self->has_failed = FALSE;
-  geo_statistics_reset(&self->engine.statistics, GST_ELEMENT(self), self->on_cpu ? "cpu" : "cuda");
-  geo_pacer_reset(&self->pacer, base);
+  geo_statistics_reset(&self->engine.statistics, self->on_cpu ? "cpu" : "cuda");
+  geo_pacer_reset(&self->pacer);
   if (geo_pacer_ask_upstream(&self->pacer) && !warm_up(self, &error)) {
     geo_engine_close(&self->engine);
     geo_element_fail(self, error);
@@ -398,7 +397,7 @@ static void gst_geodesic_trace_class_init(GstGeodesicTraceClass *klass) {
 static void gst_geodesic_trace_init(GstGeodesicTrace *self) {
   geo_settings_init(&geo_trace_parameters, &self->settings);
   g_rec_mutex_init(&self->engine.cuda.lock);
-  geo_statistics_reset(&self->engine.statistics, GST_ELEMENT(self), "none");
-  geo_pacer_reset(&self->pacer, GST_BASE_TRANSFORM(self));
+  geo_statistics_init(&self->engine.statistics, GST_ELEMENT(self));
+  geo_pacer_init(&self->pacer, GST_BASE_TRANSFORM(self));
   gst_base_transform_set_qos_enabled(GST_BASE_TRANSFORM(self), TRUE);
 }

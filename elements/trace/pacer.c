@@ -3,6 +3,8 @@
 #include "elements/common/camera_caps.h"
 #include "elements/common/queries.h"
 
+#include <string.h>
+
 /* Shares of the frame period: quality falls above the first, and rises if it would then be under the second.
  */
 #define TOO_SLOW 0.85
@@ -33,14 +35,18 @@ static GstPadProbeReturn note_latency(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo
   return GST_PAD_PROBE_OK;
 }
 
-void geo_pacer_reset(GeoPacer *pacer, GstBaseTransform *element) {
-  const GstClockTime period = GST_SECOND / GEO_DEFAULT_FRAME_RATE;
-  if (!pacer->element)
-    gst_pad_add_probe(element->srcpad, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, note_latency, pacer, NULL);
-  GST_OBJECT_LOCK(element);
-  *pacer =
-      (GeoPacer){element, .period = period, .budget = period, .ceiling = GEO_QUALITY_BEST, .quality = -1};
-  GST_OBJECT_UNLOCK(element);
+void geo_pacer_init(GeoPacer *pacer, GstBaseTransform *element) {
+  pacer->element = element;
+  gst_pad_add_probe(element->srcpad, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, note_latency, pacer, NULL);
+  geo_pacer_reset(pacer);
+}
+
+void geo_pacer_reset(GeoPacer *pacer) {
+  GST_OBJECT_LOCK(pacer->element);
+  memset(&pacer->live, 0, sizeof *pacer - offsetof(GeoPacer, live));
+  pacer->period = pacer->budget = GST_SECOND / GEO_DEFAULT_FRAME_RATE;
+  pacer->ceiling = GEO_QUALITY_BEST, pacer->quality = -1;
+  GST_OBJECT_UNLOCK(pacer->element);
 }
 
 static void set_budget(GeoPacer *pacer, GstClockTime budget) {

@@ -6,7 +6,7 @@
 #include <gst/base/gstbasetransform.h>
 
 typedef struct {
-  GstBaseTransform *element;
+  GstBaseTransform *element; /* written only once, since other threads read it to find the lock */
   gboolean live;
   /* Under the element's lock. */
   GstClockTime period, budget; /* the budget is the time that the latency allows for a frame */
@@ -24,7 +24,8 @@ typedef struct {
   guint64 processed, dropped;
 } GeoPacer;
 
-void geo_pacer_reset(GeoPacer *pacer, GstBaseTransform *element);
+void geo_pacer_init(GeoPacer *pacer, GstBaseTransform *element);
+void geo_pacer_reset(GeoPacer *pacer);
 void geo_pacer_set_caps(GeoPacer *pacer, const GstCaps *caps);
 /* Gives whether the source is live. Nothing else acts if it is not. */
 gboolean geo_pacer_ask_upstream(GeoPacer *pacer);

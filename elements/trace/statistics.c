@@ -21,10 +21,17 @@ static GstStructure *describe(const GeoStats *stats, const char *backend, int qu
   return structure;
 }
 
-void geo_statistics_reset(GeoStatistics *statistics, GstElement *element, const char *backend) {
-  GST_OBJECT_LOCK(element);
-  *statistics = (GeoStatistics){element, backend, GEO_QUALITY_NORMAL};
-  GST_OBJECT_UNLOCK(element);
+void geo_statistics_init(GeoStatistics *statistics, GstElement *element) {
+  statistics->element = element;
+  geo_statistics_reset(statistics, "none");
+}
+
+void geo_statistics_reset(GeoStatistics *statistics, const char *backend) {
+  GST_OBJECT_LOCK(statistics->element);
+  statistics->backend = backend;
+  statistics->quality = GEO_QUALITY_NORMAL;
+  statistics->total = (GeoStats){0};
+  GST_OBJECT_UNLOCK(statistics->element);
 }
 
 void geo_statistics_add(GeoStatistics *statistics, const GeoStats *batch, int quality,

@@ -6,13 +6,14 @@
 #include <gst/gst.h>
 
 typedef struct {
-  GstElement *element; /* whose lock guards the rest */
+  GstElement *element; /* whose lock guards the rest, and so written only once */
   const char *backend;
   int quality; /* GeoQuality of the last frame */
   GeoStats total;
 } GeoStatistics;
 
-void geo_statistics_reset(GeoStatistics *statistics, GstElement *element, const char *backend);
+void geo_statistics_init(GeoStatistics *statistics, GstElement *element);
+void geo_statistics_reset(GeoStatistics *statistics, const char *backend);
 /* Also posts the message. */
 void geo_statistics_add(GeoStatistics *statistics, const GeoStats *batch, int quality,
                         GstClockTime timestamp);

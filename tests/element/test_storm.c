@@ -3,6 +3,9 @@
 #include "tests/support/files.h"
 #include "tests/support/pipeline.h"
 
+#include <gst/base/gstbasetransform.h>
+
+#define STARTS 5000
 #define FRAMES 6
 #define PERIOD ((gint64)GST_SECOND / 10)
 #define RESTARTS (g_test_thorough() ? 1000 : 8)
@@ -199,11 +202,42 @@ static void test_encoder(const char *backend) {
           g_str_equal(backend, "cpu") ? "geodesicenc encoder=jpegenc" : "geodesicenc ! image/jpeg");
 }
 
+static gpointer keep_asking(gpointer data) {
+  Storm *storm = data;
+  GstElement *tracer = test_pipeline_child(storm->pipeline, "tracer");
+  g_autoptr(GstQuery) latency = gst_query_new_latency();
+  /* Past the pad, which would turn most of them away for being inactive. */
+  GstBaseTransformClass *class = GST_BASE_TRANSFORM_GET_CLASS(tracer);
+  while (g_atomic_int_get(&storm->raging)) {
+    g_autoptr(GstStructure) stats = NULL;
+    g_object_get(tracer, "stats", &stats, NULL);
+    g_assert_nonnull(gst_structure_get_string(stats, "backend"));
+    g_assert_true(class->query(GST_BASE_TRANSFORM(tracer), GST_PAD_SRC, latency));
+  }
+  return NULL;
+}
+
+/* A muxer's thread asks for the latency while the elements before it are still starting. */
+static void test_questions_while_starting(void) {
+  g_autoptr(TestPipeline) pipeline =
+      test_pipeline_new("appsrc ! geodesictrace name=tracer backend=cpu threads=1 ! fakesink");
+  Storm storm = {pipeline, .raging = TRUE};
+  GThread *asker = g_thread_new("asker", keep_asking, &storm);
+  GstElement *tracer = test_pipeline_child(pipeline, "tracer");
+  for (int i = 0; i < STARTS; i++) {
+    g_assert_cmpint(gst_element_set_state(tracer, GST_STATE_PAUSED), ==, GST_STATE_CHANGE_SUCCESS);
+    gst_element_set_state(tracer, GST_STATE_READY);
+  }
+  g_atomic_int_set(&storm.raging, FALSE);
+  g_thread_join(asker);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_backends("/storm/camera", test_camera);
   test_add_for_backends("/storm/keyframes", test_keyframes);
   test_add_for_backends("/storm/video-sky", test_video_sky);
   test_add_for_backends("/storm/encoder", test_encoder);
+  g_test_add_func("/storm/questions-while-starting", test_questions_while_starting);
   return g_test_run();
 }
