@@ -85,7 +85,9 @@ class ChunkStore:
         return alive
 
     def report(self, workspace: Path, frames: int) -> None:
-        (workspace / _PROGRESS).write_text(str(frames))
+        """By a rename, or the driver could find the file empty. It is not worth a sync."""
+        (new := workspace / f"{_PROGRESS}.new").write_text(str(frames))
+        new.replace(workspace / _PROGRESS)
 
     def frames_under_way(self) -> dict[int, int]:
         frames = {}

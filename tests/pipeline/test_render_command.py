@@ -3,11 +3,14 @@
 import os
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import launch
 import pytest
 import rendering
 from geodesic_render.progress import Estimate
+from geodesic_render.store import ChunkStore
 from rendering import refusal, render
 
 STAND_IN_DRIVER = """
@@ -66,6 +69,17 @@ def test_progress_is_told_with_the_time_left(tmp_path):
         with rendering.claimed(output, 2):
             assert "6/7 frames, 2/3 chunks" in rendering.read_until(driver, "2/3 chunks")
         assert re.search(r"100%, 7/7 frames, 3/3 chunks, [\d.]+ fps, 0:00:00 left", rendering.finish(driver))
+
+
+def test_a_count_that_is_being_written_never_reads_as_less(tmp_path):
+    store = ChunkStore(tmp_path, SimpleNamespace(chunks=[0]))
+    store.prepare()
+    with store.workspace(0) as folder, ThreadPoolExecutor() as pool:
+        writing, counts = pool.submit(lambda: [store.report(folder, frames) for frames in range(1, 300)]), []
+        while not writing.done():
+            counts.append(store.frames_under_way()[0])
+        assert counts == sorted(counts)
+        assert store.frames_under_way() == {0: 299}
 
 
 def test_the_rate_leaves_out_earlier_runs_the_queue_and_the_distant_past():
