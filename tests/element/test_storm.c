@@ -32,7 +32,7 @@ typedef struct {
   gboolean reverses;
   GHashTable *calm_frames; /* "time checksum"; only read once `learning` is over */
   /* Atomic. */
-  gboolean learning, raging;
+  gboolean learning, raging, stopping;
   int frames;
 } Storm;
 
@@ -51,9 +51,18 @@ static GstPadProbeReturn judge_frame(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo 
   return GST_PAD_PROBE_OK;
 }
 
-static GstBusSyncReply allow_no_error(G_GNUC_UNUSED GstBus *bus, GstMessage *message,
-                                      G_GNUC_UNUSED gpointer data) {
-  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR)
+/* GStreamer stops a filter's pads in turn, and makes a flow error of a segment that comes in between. An
+ * element with a real error posts that first. */
+static gboolean is_caused_by_stopping(Storm *storm, GstMessage *message) {
+  const GstStructure *details;
+  int flow = GST_FLOW_OK;
+  gst_message_parse_error_details(message, &details);
+  return g_atomic_int_get(&storm->stopping) && details &&
+         gst_structure_get_int(details, "flow-return", &flow) && flow == GST_FLOW_ERROR;
+}
+
+static GstBusSyncReply allow_no_error(G_GNUC_UNUSED GstBus *bus, GstMessage *message, gpointer storm) {
+  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR && !is_caused_by_stopping(storm, message))
     test_fail_with_message(message);
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS)
     return GST_BUS_PASS;
@@ -155,7 +164,9 @@ static void rage(Storm *storm) {
     winds[i].thread = g_thread_new("wind", keep_blowing, &winds[i]);
   }
   for (int i = 0; i < RESTARTS; i++) {
+    g_atomic_int_set(&storm->stopping, TRUE);
     gst_element_set_state(storm->pipeline, i % 2 ? GST_STATE_READY : GST_STATE_NULL);
+    g_atomic_int_set(&storm->stopping, FALSE);
     wait_for_frames(storm);
   }
   g_atomic_int_set(&storm->raging, FALSE);
@@ -171,7 +182,7 @@ static void weather(const char *source, const char *backend, const char *tail) {
       "%s ! geodesictrace name=tracer backend=%s sky=grid ! capsfilter name=filter caps=" SMALL
       " ! %s ! fakesink name=sink",
       source, backend, tail);
-  gst_bus_set_sync_handler(GST_ELEMENT_BUS(pipeline), allow_no_error, NULL, NULL);
+  gst_bus_set_sync_handler(GST_ELEMENT_BUS(pipeline), allow_no_error, &storm, NULL);
   gst_pad_add_probe(test_pipeline_child(pipeline, "sink")->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
                     judge_frame, &storm, NULL);
   play_every_look(&storm);
