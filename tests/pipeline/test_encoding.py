@@ -244,4 +244,4 @@ def test_jpeg_is_made_on_the_device(cuda, tmp_path, encoder, memory, width, heig
     decoded = launch.output_of(element("filesrc", location=path), "jpegdec", "video/x-raw,format=I420")
     originals = launch.video_frames({}, GRID, width, height, 3, "I420", colorimetry="1:4:7:1")
     for picture, original in zip(launch.unpack_video(decoded, "I420", width, height), originals, strict=True):
-        assert min(map(psnr, picture, original)) > 36
+        assert min(psnr(*planes, 255) for planes in zip(picture, original, strict=True)) > 36
