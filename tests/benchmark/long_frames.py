@@ -29,7 +29,7 @@ GENERAL = {"integrator": "hamiltonian"}
 WIDEST_CLOUDS = CLOUDS | {"disk-outer": 1e5, "disk-thickness": 0.01, "disk-depth": 0.01, "samples": 4}
 EDGE_ON = {"distance": 1e5, "inclination": 89.9, "fov": 0.02}
 # Long rays for the Kerr path. With any more spin, doubles take over.
-SKIMMING = {"spin": 0.9995, "distance": 1.033, "inclination": 89, "yaw": -90, "fov": 5}
+SKIMMING = {"spin": 0.9995, "distance": 1.033, "inclination": 89, "yaw": 180, "fov": 90}
 PLANE = {"projection": "plane", "plane-width": 30, "spin": 0.9}
 
 SCENES = {
