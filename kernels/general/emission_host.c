@@ -86,7 +86,7 @@ static double plan_radio(const GeoLook *look, double inclination, const GeoFrame
 
 static void plan_visible(const GeoLook *look, const GeoFrame *frame, GeoGas *gas) {
   static const double strides[] = {
-      [GEO_QUALITY_DRAFT] = 2, [GEO_QUALITY_NORMAL] = 1, [GEO_QUALITY_BEST] = 0.7};
+      [GEO_QUALITY_DRAFT] = 2, [GEO_QUALITY_NORMAL] = 0.7, [GEO_QUALITY_BEST] = 0.5};
   const double thickness = look->disk_thickness, stride = strides[look->quality];
   gas->kind = GEO_GAS_VISIBLE;
   gas->outer_u = 1 / frame->disk.outer, gas->inner_u = 1 / frame->disk.inner;

@@ -39,11 +39,11 @@ GEO_FN void errand_start(Marcher *ray, const GeoFrame *frame, const GeoMarchPlan
   const int instant = blurred ? frame->sampling.first_instant[chunk->level] + errand.round : 0;
   const Viewpoint *view =
       blurred || panorama ? viewpoint_at(frame, instant * frame->stations) : &OPTICS(frame)->viewpoint;
-  Photon photon =
-      photon_at(frame, view, to_real(pixel.column) + offset[0], to_real(pixel.row) + offset[1], panorama);
+  const real column = to_real(pixel.column) + offset[0], row = to_real(pixel.row) + offset[1];
+  Photon photon = photon_at(frame, view, column, row, panorama);
   if (frame->pixels.layout == GEO_LAYOUT_RAY_MAP)
     photon.in_view = pixel.listed; /* a map goes on past a fisheye's circle */
-  marcher_start(ray, plan, photon);
+  marcher_start(ray, plan, photon, stagger_at(column, row));
   /* A picture needs only when its light left, after the epoch. */
   if (chunk->records)
     ray->y.of[AT_DELAY] -= view->time;

@@ -23,6 +23,9 @@ GEO_FN GasPoint metric_gas_point(const GeoMetricPlan *metric, const Conserved *c
   return point;
 }
 
+/* The clouds' noise exists in single precision only. */
+#define gas_kind(frame) BY_PRECISION((frame)->gas.kind, GEO_GAS_RADIO)
+
 /* A node at `share` of the step, which stands for `span` of it. */
 GEO_FN void gather_at(Marcher *ray, const GeoFrame *frame, const GeoMarchPlan *plan, const Path *path,
                       real share, real span, mask wanted) {
@@ -33,8 +36,7 @@ GEO_FN void gather_at(Marcher *ray, const GeoFrame *frame, const GeoMarchPlan *p
   real pace;
   GasPoint point = metric_gas_point(&plan->metric, &ray->conserved,
                                     pick(wanted, y.of[AT_U], frame->gas.outer_u), y.of[AT_Z], &pace);
-  /* The clouds' noise exists in single precision only. */
-  const int kind = BY_PRECISION(frame->gas.kind, GEO_GAS_RADIO);
+  const int kind = gas_kind(frame);
   if (kind == GEO_GAS_VISIBLE) {
     real ring[GEO_RING_COLUMNS];
     ring_at(plan, point.place.radius, ring);
@@ -58,7 +60,8 @@ GEO_LARGE_FN void gather_along(Marcher *ray, const GeoFrame *frame, const GeoMar
     const real piece = pick(going, lesser(stride, path->end - along), 0.0f);
     ROLLED
     for (int i = 0; i < PIECE_NODES; i++)
-      gather_at(ray, frame, plan, path, along + piece * piece_node(i), 0.5f * piece, going);
+      gather_at(ray, frame, plan, path, along + piece * piece_node(gas_kind(frame), &ray->transport, i),
+                0.5f * piece, going);
     going &= (ray->transport.transmitted > 0.0f) & (stride < path->end - along);
     along += piece;
   }

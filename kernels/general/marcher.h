@@ -99,11 +99,11 @@ GEO_FN real first_delay(const Marcher *ray, const GeoMarchPlan *plan, const Phot
               2 * mass_of(plan) - u * impact2 * recip(1.0f + slope), r * (slope - 1.0f));
 }
 
-GEO_LARGE_FN void marcher_start(Marcher *ray, const GeoMarchPlan *plan, Photon photon) {
+GEO_LARGE_FN void marcher_start(Marcher *ray, const GeoMarchPlan *plan, Photon photon, real stagger) {
   ray->beyond = spread_whole(0) != 0, ray->fresh = spread_whole(0) == 0;
   ray->order = ray->hits = ray->steps = spread_whole(0);
   ray->fate = pick_whole(photon.in_view, RAY_FLYING, RAY_ABSORBED);
-  ray->transport = transport_start();
+  ray->transport = transport_start(stagger);
   ray->step = spread(FIRST_STEP), ray->sweep = ray->drift = spread(0.0f);
   const real throat_ahead = plan->wormhole ? place_in_wormhole(ray, plan, &photon) : spread(-1.0f);
 

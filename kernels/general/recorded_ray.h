@@ -80,11 +80,11 @@ GEO_FN real ray_edge_offset(const Ray *ray, const GeoFrame *frame, mask *telling
                              to_whole(recorded(frame, ray, GEO_RECORD_FATE)), telling);
 }
 
-GEO_FN Passage pass_through_gas(const GeoFrame *frame, int kind, bool near, const Ray *ray,
-                                float start_time) {
+GEO_FN Passage pass_through_gas(const GeoFrame *frame, int kind, bool near, const Ray *ray, float start_time,
+                                real stagger) {
   (void)kind, (void)near, (void)start_time;
   const Transport transport = {recorded_triple(frame, ray, GEO_RECORD_LIGHT),
-                               recorded(frame, ray, GEO_RECORD_TRANSMITTED)};
+                               recorded(frame, ray, GEO_RECORD_TRANSMITTED), stagger};
   const Passage passage = {transport, transport.transmitted == 0.0f, spread_whole(0) != 0};
   return passage;
 }

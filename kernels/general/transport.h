@@ -1,7 +1,7 @@
 /* Radiative transfer along a ray that is traced back from the camera, so front to back.
  *
  * An integrator cuts each of its steps into pieces no longer than transport_stride(), and calls
- * transport_gather() at each piece's two Gauss nodes, for half of the piece each. */
+ * transport_gather() at each piece's two nodes, for half of the piece each. */
 #pragma once
 
 #include "kernels/general/emission_radio.h"
@@ -14,6 +14,7 @@
 typedef struct {
   Triple light;
   real transmitted; /* the share of the light from further on that reaches the camera */
+  real stagger;     /* 0 to 1: where in its half of a piece each node in clouds lies */
 } Transport;
 
 /* How a ray's passage through the gas ended. */
@@ -31,12 +32,21 @@ typedef struct {
   real girth_squared;           /* g_phiphi */
 } GasPoint;
 
-GEO_FN float piece_node(int i) {
-  return i == 0 ? 0.211324865f : 0.788675135f;
+/* Clouds have detail finer than a piece, which nodes in step with those of the next ray would turn into
+ * bands. Roberts's sequence spreads neighbours evenly, and folding it leaves no jump for rounding to move. */
+GEO_FN real stagger_at(real column, real row) {
+  const real turns = 0.7548777f * column + 0.5698403f * row;
+  return magnitude(2.0f * (turns - round_down(turns)) - 1.0f);
 }
 
-GEO_FN Transport transport_start(void) {
-  const Transport transport = {triple(0.0f, 0.0f, 0.0f), spread(1.0f)};
+/* As a share of the piece. Smooth gas has Gauss's nodes. */
+GEO_FN real piece_node(int kind, const Transport *transport, int i) {
+  return kind == GEO_GAS_VISIBLE ? 0.5f * (transport->stagger + (float)i)
+                                 : spread(i == 0 ? 0.211324865f : 0.788675135f);
+}
+
+GEO_FN Transport transport_start(real stagger) {
+  const Transport transport = {triple(0.0f, 0.0f, 0.0f), spread(1.0f), stagger};
   return transport;
 }
 

@@ -47,11 +47,11 @@ typedef struct {
   PolarSeries n;
 } KerrStep;
 
-/* A Gauss node, at `along` within the step, that stands for `span` of Mino time and lies `share` through it.
+/* A node, at `along` within the step, that stands for `span` of Mino time and lies `share` through it.
  */
 GEO_FN void gather_node(const GeoFrame *frame, int kind, bool near, const Ray *ray, const KerrStep *step,
-                        real along, real span, float share, scalar start_time, mask wanted,
-                        Progress *progress, Transport *transport) {
+                        real along, real span, real share, scalar start_time, mask wanted, Progress *progress,
+                        Transport *transport) {
   const Spacetime *spacetime = &OPTICS(frame)->spacetime;
   real infall;
   const real u = series_value_and_rate(&step->u, along, &infall), z = series_value(&step->n.z, along);
@@ -91,11 +91,11 @@ GEO_FN void gather_node(const GeoFrame *frame, int kind, bool near, const Ray *r
 
 /* `ray` has just been started, at `start_time`. */
 GEO_FN Passage pass_through_kind(const GeoFrame *frame, int kind, bool near, const Ray *ray,
-                                 scalar start_time) {
+                                 scalar start_time, real stagger) {
   const Spacetime *spacetime = &OPTICS(frame)->spacetime;
   const GeoGas *gas = &frame->gas;
   const real deepest = greater(ray->point_of_no_return, gas->inner_u);
-  Passage passage = {transport_start(), spread_whole(0) != 0, spread_whole(0) != 0};
+  Passage passage = {transport_start(stagger), spread_whole(0) != 0, spread_whole(0) != 0};
   Progress progress = {{spread(0.0f), spread(0.0f), spread(0.0f)}, spread(0.0f), spread(0.0f)};
   real u = ray->u, infall = ray->infall;
   Triple direction = polar_start_direction(&ray->photon), velocity = polar_start_velocity(&ray->photon);
@@ -125,9 +125,11 @@ GEO_FN Passage pass_through_kind(const GeoFrame *frame, int kind, bool near, con
           greater(transport_stride(gas, u, infall, z, z_rate, turn_rate), length * (1.0f / MOST_PIECES));
       const real piece = pick(going, lesser(stride, length - along), 0.0f);
       ROLLED
-      for (int i = 0; i < PIECE_NODES; i++)
-        gather_node(frame, kind, near, ray, &step, along + piece * piece_node(i), 0.5f * piece,
-                    2 * piece_node(i) - (float)i, start_time, going, &progress, &passage.transport);
+      for (int i = 0; i < PIECE_NODES; i++) {
+        const real node = piece_node(kind, &passage.transport, i);
+        gather_node(frame, kind, near, ray, &step, along + piece * node, 0.5f * piece, 2.0f * node - (float)i,
+                    start_time, going, &progress, &passage.transport);
+      }
       const mask stopped = going & (passage.transport.transmitted == 0.0f);
       passage.hidden |= stopped & (infall > 0.0f);
       flying &= negate(stopped);
@@ -144,7 +146,7 @@ GEO_FN Passage pass_through_kind(const GeoFrame *frame, int kind, bool near, con
 }
 
 GEO_LARGE_FN Passage pass_through_gas(const GeoFrame *frame, int kind, bool near, const Ray *ray,
-                                      scalar start_time) {
-  return kind == GEO_GAS_RADIO ? pass_through_kind(frame, GEO_GAS_RADIO, near, ray, start_time)
-                               : pass_through_kind(frame, GEO_GAS_VISIBLE, near, ray, start_time);
+                                      scalar start_time, real stagger) {
+  return kind == GEO_GAS_RADIO ? pass_through_kind(frame, GEO_GAS_RADIO, near, ray, start_time, stagger)
+                               : pass_through_kind(frame, GEO_GAS_VISIBLE, near, ray, start_time, stagger);
 }

@@ -11,7 +11,7 @@ GEO_FN void intensity_pixel(const GeoFrame *frame, whole column, whole row) {
   ray_start(&ray, frame, false, photon_at(frame, view, to_real(column) + 0.5f, to_real(row) + 0.5f, false));
   real intensity = spread(0.0f);
   if (frame->gas.kind == GEO_GAS_RADIO) {
-    const Passage passage = pass_through_gas(frame, GEO_GAS_RADIO, false, &ray, view->time);
+    const Passage passage = pass_through_gas(frame, GEO_GAS_RADIO, false, &ray, view->time, spread(0.0f));
     intensity = passage.transport.light.x * frame->gas.janskys;
     ray.fate = pick_whole(passage.unresolved, GEO_HIT_UNRESOLVED, ray.fate);
   } else if (frame->disk.tables) {

@@ -87,7 +87,8 @@ GEO_FN void shade_layer(const GeoFrame *frame, Variant variant, const Quad *quad
 GEO_FN void shade_gas(const GeoFrame *frame, Variant variant, const Quad *quad, const Ray ray[QUAD_PARTS],
                       real transmitted[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
   FOR_EACH_PART (part) {
-    const Passage passage = pass_through_gas(frame, variant.gas, variant.near, &ray[part], quad_time(quad));
+    const Passage passage = pass_through_gas(frame, variant.gas, variant.near, &ray[part], quad_time(quad),
+                                             stagger_at(quad->column[part], quad->row[part]));
     sample[part].disk = transport_picture(&frame->gas, &passage.transport);
     transmitted[part] = passage.transport.transmitted;
     /* Gas has no edges of its own, and hides those behind it. */

@@ -9,6 +9,7 @@ import launch
 import numpy as np
 import pytest
 from launch import caps
+from photometry import shrunk
 
 # Gold et al. (2020): spin, A, alpha, h and l0; their exact flux; and an independent one through pixel centres.
 EHT_TESTS = [
@@ -251,6 +252,16 @@ def test_a_flat_opaque_thick_disk_is_the_thin_one(backend):
     thick = launch.light_map(camera, tracer | {"disk": "thick", "disk_thickness": 0.01, "disk_depth": 100})
     assert np.mean(thick["sky"].any(axis=2) != thin["sky"].any(axis=2)) < 0.02
     assert np.corrcoef(np.log(thin["disk"] + 1e-3).ravel(), np.log(thick["disk"] + 1e-3).ravel())[0, 1] > 0.9
+
+
+def test_steps_through_the_thick_disk_leave_grain_and_no_bands(backend):
+    """The two integrators cut rays at different places. Grain averages away over neighbours, and bands do not."""
+    camera = {"distance": 40, "inclination": 83, "yaw": -15, "pitch": -3, "fov": 1}
+    tracer = {"disk": "thick", "samples": 1, "sky": "none", "backend": backend}
+    usual, general = (
+        launch.light_map(camera, tracer | {"integrator": name})["disk"] for name in ("auto", "hamiltonian")
+    )
+    assert shrunk(general - usual, 4).std() < 0.4 * (general - usual).std()
 
 
 def test_the_thick_disk_does_not_jump_when_rays_change_coordinates(backend):
