@@ -38,11 +38,10 @@ def sanitizer_runtime(program):
 
 
 def tracer_variables(folder):
-    return {
-        "GST_TRACERS": os.environ.get("GST_TRACERS", "leaks"),
-        "GST_DEBUG": "GST_TRACER:7",
-        "GST_DEBUG_FILE": f"{folder}/tracer.%p",
-    }
+    """Nothing if $GST_TRACERS is empty: one category at this level slows every log call in the process."""
+    if not (tracers := os.environ.get("GST_TRACERS", "leaks")):
+        return {}
+    return {"GST_TRACERS": tracers, "GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_FILE": f"{folder}/tracer.%p"}
 
 
 def sanitizer_variables(runtime, folder, checked_programs):
