@@ -14,6 +14,15 @@ if get_option('b_sanitize').contains('address')
     exe_wrapper: [find_program('python3'), meson.current_source_dir() / 'pipeline/reports.py'])
 endif
 
+# These leave the tests that use the GPU, but for two: a tool's own memory is not flat, and under racecheck the
+# smallest frame is too slow for a live pipeline.
+compute_sanitizer = find_program('compute-sanitizer', '/usr/local/cuda/bin/compute-sanitizer', required: false)
+foreach tool, unfit : compute_sanitizer.found() ? {'memcheck': [], 'racecheck': ['real-time']} : {}
+  add_test_setup(tool, timeout_multiplier: 10, exclude_suites: ['unit', 'element', 'driver', 'memory'] + unfit,
+    exe_wrapper: [compute_sanitizer, '--tool=' + tool, '--error-exitcode=1', '--report-api-errors=no', '--prefix=#'])
+endforeach
+own_suites = {'test_flat_memory': 'memory', 'test_live': 'real-time'}
+
 # C files are found by name. Reconfigure after adding one.
 support_sources = run_command('find', 'support', '-name', '*.c', check: true).stdout().split()
 support = static_library('support', support_sources, dependencies: [elements_dep, test_deps])
@@ -21,9 +30,11 @@ support_dep = declare_dependency(link_with: support, dependencies: [elements_dep
 
 foreach source : run_command('find', 'unit', 'element', '-name', 'test_*.c', check: false).stdout().split()
   name = import('fs').stem(source)
+  text = import('fs').read(source)
+  suite = 'test_add_for_backends' in text or 'test_need_cuda' in text ? 'backends' : source.split('/')[0]
   test(name, executable(name, source, dependencies: support_dep),
-    suite: source.split('/')[0], env: test_env, depends: plugin, protocol: 'tap', timeout: 300,
-    is_parallel: name != 'test_flat_memory')
+    suite: own_suites.get(name, suite), env: test_env, depends: plugin,
+    protocol: 'tap', timeout: 300, is_parallel: name != 'test_flat_memory')
 endforeach
 
 executable('reference-rays',

@@ -1,3 +1,4 @@
+import itertools
 import os
 import re
 import subprocess
@@ -16,19 +17,29 @@ import reports  # noqa: E402
 ABOUT_FAULTS = re.compile("refus|error|limit|without_gpu")
 
 
-def pytest_collection_modifyitems(config, items):
-    """GEODESIC_CASES=N keeps N cases of each test, all of those about faults, and none that needs a GPU."""
-    if not (most := int(os.environ.get("GEODESIC_CASES", 0))):
-        return
+def _needs_gpu(item):
+    return "cuda" in item.fixturenames or "cuda" in item.name.partition("[")[2]
+
+
+def _some_cases(items, most):
     tests = defaultdict(list)
     for item in items:
-        if "cuda" not in item.fixturenames and "cuda" not in item.name.partition("[")[2]:
-            tests[f"{item.path.name}::{item.originalname}"].append(item)
-    kept = set()
+        tests[f"{item.path.name}::{item.originalname}"].append(item)
     for name, cases in tests.items():
         count = len(cases) if ABOUT_FAULTS.search(name) else most
         # From the middle of each share: the first case is often the plainest.
-        kept.update(cases[(2 * i + 1) * len(cases) // (2 * count)] for i in range(count))
+        yield from (cases[(2 * i + 1) * len(cases) // (2 * count)] for i in range(count))
+
+
+def pytest_collection_modifyitems(config, items):
+    """GEODESIC_COMPUTE_SANITIZER keeps the tests that need a GPU. GEODESIC_CASES=N keeps N cases of each of the
+    others, and all of those about faults."""
+    if os.environ.get("GEODESIC_COMPUTE_SANITIZER"):
+        kept = set(filter(_needs_gpu, items))
+    elif most := int(os.environ.get("GEODESIC_CASES", 0)):
+        kept = set(_some_cases(itertools.filterfalse(_needs_gpu, items), most))
+    else:
+        return
     config.hook.pytest_deselected(items=[item for item in items if item not in kept])
     items[:] = [item for item in items if item in kept]
 

@@ -104,7 +104,7 @@ def _tracer_findings(log):
 
 
 def _device_findings(log):
-    return [log] if re.search(r"SUMMARY: [1-9]", log) else []
+    return [log] if re.search(r"SUMMARY: [1-9]|didn't terminate successfully", log) else []
 
 
 def take(folder):
