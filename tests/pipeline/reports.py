@@ -14,6 +14,7 @@ from pathlib import Path
 SANITIZER_OPTIONS = [
     "allocator_may_return_null=1",  # as malloc() does; the plugin must turn that into an error
     "symbolize=0",  # naming the frames of GLib's one leak would double the cost of every pipeline
+    "intercept_tls_get_addr=0",  # GCC 12's guesses at a plugin's thread-local block, and LeakSanitizer then crashes
     "abort_on_error=1",
     "handle_abort=1",  # UBSan writes to stderr whatever it is told, and then aborts
 ]
