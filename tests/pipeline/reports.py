@@ -27,6 +27,8 @@ FOREIGN_LEAKS = [
     (None, "libx265", ""),  # x265 3.5 does not free all of an encoder
     (16, "libglib", "libx265"),  # x265enc 1.22 loses its list of profiles,
     (None, "libc.so", "libx265"),  # and its text of the mastering display
+    (5, "libavutil", ""),  # avenc_prores_ks 1.22 loses a copy of an option's text
+    (None, "libfontconfig", ""),  # under textoverlay, whose font patterns are never freed
 ]
 ADVICE = "ASAN_OPTIONS=fast_unwind_on_malloc=0 shows whole stacks."
 
