@@ -92,6 +92,13 @@ def test_the_m87_preset_is_a_ring_that_is_bright_in_the_south(tmp_path):
     assert light[south, 400] > 2 * light[north, 400] > 3 * light[north:south, 400].min()
 
 
+def test_the_m87_script_lets_properties_win_over_its_preset(tmp_path):
+    image = pytest.importorskip("PIL.Image")
+    example("m87", "m87.png", "quality=draft", "beam=0", cwd=tmp_path)
+    column = np.asarray(image.open(tmp_path / "m87.png"))[:, 400, :3].sum(axis=1, dtype=int)
+    assert np.abs(np.diff(column)).max() > 0.1 * column.max(), "a beam of 111 pixels leaves no such edge"
+
+
 @pytest.mark.parametrize(
     ("metric", "hole"),
     [
