@@ -166,7 +166,10 @@ static GeoTextResult read_preamble(GeoTable *table, const char *line, GError **e
     return GEO_TEXT_FOUND;
   }
   if (++table->preamble_lines > GEO_TABLE_MAX_PREAMBLE) {
-    refuse_headless(table, error);
+    if (table->stray)
+      fail_with(table->stray, error);
+    else
+      refuse_headless(table, error);
     return GEO_TEXT_ERROR;
   }
   g_autoptr(GeoHeader) header = geo_header_new(table->set, line, table->line_number);

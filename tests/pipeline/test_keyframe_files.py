@@ -100,6 +100,10 @@ def test_errors_give_place_and_cause(text, message):
     assert message in keyed.error(text)
 
 
+def test_a_long_table_whose_rows_do_not_fit_its_header_is_blamed_at_the_first():
+    assert 'line 2, column 1: "0 30" holds no finite number' in keyed.error("time,distance\n" + "0 30\n" * 10_001)
+
+
 def test_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(3 << 30)
