@@ -58,7 +58,7 @@ GEO_FN DiskHit ray_disk_hit(const Ray *ray, const GeoFrame *frame, bool near, ma
 }
 
 GEO_FN mask ray_comes_from_above(const Ray *ray, const GeoFrame *frame) {
-  return (recorded(frame, ray, GEO_RECORD_FIRST_SIDE) > 0.0f) == ((ray->order & 1) == 0);
+  return is_above_after(recorded(frame, ray, GEO_RECORD_FIRST_SIDE) > 0.0f, ray->order);
 }
 
 GEO_FN Triple recorded_triple(const GeoFrame *frame, const Ray *ray, int field) {

@@ -28,6 +28,11 @@ GEO_FN mask is_on_disk(const GeoFrame *frame, real u) {
   return (u >= OPTICS(frame)->outer_u) & (u <= OPTICS(frame)->inner_u);
 }
 
+/* Whether a ray is above the equator after crossing it `order` times. */
+GEO_FN mask is_above_after(mask starts_above, whole order) {
+  return starts_above == ((order & 1) == 0);
+}
+
 GEO_FN mask is_sky(whole fate) {
   return (fate == GEO_HIT_SKY) | (fate == GEO_HIT_FAR_SKY);
 }

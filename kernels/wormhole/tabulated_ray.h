@@ -157,7 +157,7 @@ GEO_FN DiskHit ray_disk_hit(const Ray *ray, const GeoFrame *frame, bool near, ma
 
 GEO_FN mask ray_comes_from_above(const Ray *ray, const GeoFrame *frame) {
   (void)frame;
-  return photon_starts_above(&ray->photon) == ((ray->order & 1) == 0);
+  return is_above_after(photon_starts_above(&ray->photon), ray->order);
 }
 
 GEO_FN real ray_edge_offset(const Ray *ray, const GeoFrame *frame, mask *telling) {
