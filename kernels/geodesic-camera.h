@@ -25,6 +25,7 @@ typedef enum {
 
 /* Places in metric_parameters. A metric ignores those of the others. */
 enum { GEO_ALPHA13, GEO_ALPHA22, GEO_ALPHA52, GEO_EPSILON3, GEO_THROAT_LENGTH, GEO_LENSING_WIDTH };
+#define GEO_METRIC_PARAMETERS 8
 
 /* Ingoing: the azimuth is phi + the integral of a/Delta from infinity, and the time is t + r* - r. */
 typedef enum { GEO_COORDINATES_BOYER_LINDQUIST, GEO_COORDINATES_INGOING } GeoCoordinates;
@@ -70,7 +71,7 @@ typedef struct {
   uint32_t stereo;      /* GeoStereo */
   uint32_t override_count;
   double spin, charge;
-  double metric_parameters[8];
+  double metric_parameters[GEO_METRIC_PARAMETERS];
   double eye_separation; /* M */
   GeoCameraInstant instants[GEO_CAMERA_INSTANTS];
   GeoCameraOverride overrides[GEO_CAMERA_MAX_OVERRIDES];

@@ -70,8 +70,8 @@ GstStructure *geo_camera_describe(const GeoCamera *camera) {
   const GeoGeometry geometry = geo_camera_geometry(camera);
   settings.spin = geometry.hole.spin;
   settings.charge = geometry.hole.charge;
-  for (int i = 0; i <= GEO_LENSING_WIDTH; i++)
-    if (i < GEO_THROAT_LENGTH || camera->metric == GEO_METRIC_WORMHOLE)
+  for (guint i = 0; i < GEO_METRIC_PARAMETERS; i++)
+    if (geo_metric_has_parameter(settings.metric, i))
       settings.metric_parameters[i] = geometry.parameters[i];
   settings.coordinates = (gint)camera->coordinates;
   settings.projection = (gint)camera->projection;

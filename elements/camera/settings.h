@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
   gint metric; /* GeoMetric */
   double spin, charge;
-  double metric_parameters[GEO_LENSING_WIDTH + 1];
+  double metric_parameters[GEO_METRIC_PARAMETERS];
   double distance, inclination, azimuth;
   gint coordinates;   /* GeoCoordinates */
   gint observer;      /* GeoObserver */

@@ -15,12 +15,16 @@ static const int owners[] = {
     [GEO_THROAT_LENGTH] = GEO_METRIC_WORMHOLE, [GEO_LENSING_WIDTH] = GEO_METRIC_WORMHOLE,
 };
 
+gboolean geo_metric_has_parameter(int metric, guint place) {
+  return place < G_N_ELEMENTS(owners) && owners[place] == metric;
+}
+
 GeoGeometry geo_camera_geometry(const GeoCamera *camera) {
   GeoGeometry geometry = {(int)camera->metric};
   if (!geo_metric_is_wormhole(geometry.metric))
     geometry.hole = (GeoHole){camera->spin, camera->charge};
-  for (guint i = 0; i < G_N_ELEMENTS(owners); i++)
-    if (geometry.metric == owners[i])
+  for (guint i = 0; i < GEO_METRIC_PARAMETERS; i++)
+    if (geo_metric_has_parameter(geometry.metric, i))
       geometry.parameters[i] = camera->metric_parameters[i];
   return geometry;
 }

@@ -9,7 +9,7 @@
 typedef struct {
   int metric; /* GeoMetric */
   GeoHole hole;
-  double parameters[8]; /* as GeoCamera's metric_parameters */
+  double parameters[GEO_METRIC_PARAMETERS]; /* as GeoCamera's metric_parameters */
 } GeoGeometry;
 
 /* Keeps only the numbers that the camera's metric has, so that equal spacetimes have equal numbers. */
@@ -19,6 +19,8 @@ gboolean geo_geometry_equal(const GeoGeometry *a, const GeoGeometry *b);
 gboolean geo_geometry_check(const GeoGeometry *geometry, GError **error);
 
 gboolean geo_metric_is_wormhole(int metric);
+/* `place` is in GeoCamera's metric_parameters. */
+gboolean geo_metric_has_parameter(int metric, guint place);
 /* -INFINITY for a wormhole. */
 double geo_geometry_horizon(const GeoGeometry *geometry);
 /* The length of a wormhole's cylinder; 0 if there is none. */

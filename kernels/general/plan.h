@@ -8,7 +8,7 @@ enum { GEO_CHART_KERR_INGOING = -1 };
 
 /* GeoCamera's metric_parameters come first. */
 enum {
-  GEO_SPIN = 8,
+  GEO_SPIN = GEO_METRIC_PARAMETERS,
   GEO_OUTER_HORIZON,
   GEO_INNER_HORIZON,
   GEO_METRIC_NUMBERS,
