@@ -76,7 +76,7 @@ static char *x264_hdr_options(const GstCaps *video) {
 static void configure_x264(GstElement *element, const GeoEncoderJob *job) {
   g_autofree char *options = x264_hdr_options(job->video);
   g_object_set(element, "option-string", options, NULL);
-  set(element, "speed-preset", job->low_latency ? "veryfast" : "fast");
+  set(element, "speed-preset", job->low_latency ? "superfast" : "fast");
   if (job->low_latency)
     set(element, "tune", "zerolatency");
   set_number(element, "key-int-max", job->keyframe_interval);
