@@ -105,6 +105,9 @@ static void blame(const GeoEngine *engine, const GeoTraceFrame *frame, GError **
 static GstFlowReturn acquire_outputs(GeoEngine *engine, GstBufferPool *pool, guint *count, GError **error) {
   GstFlowReturn flow = GST_FLOW_OK;
   const GList *link = engine->waiting.head;
+  for (guint i = 0; i < *count; i++, link = link->next)
+    geo_output_make_room(&engine->output, pool, ((GeoTraceFrame *)link->data)->settings.planes);
+  link = engine->waiting.head;
   for (guint i = 0; i < *count; i++, link = link->next) {
     GeoTraceFrame *frame = link->data;
     flow =

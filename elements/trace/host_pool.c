@@ -13,6 +13,7 @@ G_DECLARE_FINAL_TYPE(GeoHostPool, geo_host_pool, GEO, HOST_POOL, GstBufferPool)
 struct _GeoHostPool {
   GstBufferPool parent;
   GstCudaContext *context;
+  gsize least_size; /* of a buffer's memory, where the configured size is too small */
 };
 
 G_DEFINE_TYPE(GeoHostPool, geo_host_pool, GST_TYPE_BUFFER_POOL)
@@ -49,22 +50,36 @@ static GstBuffer *pinned_buffer_new(GstCudaContext *context, gsize size) {
 
 static GstFlowReturn geo_host_pool_alloc_buffer(GstBufferPool *pool, GstBuffer **buffer,
                                                 G_GNUC_UNUSED GstBufferPoolAcquireParams *params) {
-  guint size = 0;
+  guint configured = 0;
   GstStructure *config = gst_buffer_pool_get_config(pool);
-  gst_buffer_pool_config_get_params(config, NULL, &size, NULL, NULL);
+  gst_buffer_pool_config_get_params(config, NULL, &configured, NULL, NULL);
   gst_structure_free(config);
+  const gsize size = MAX(configured, GEO_HOST_POOL(pool)->least_size);
 #if HAVE_CUDA
   /* Where the system will pin no more, plain memory is only slower. */
   GstCudaContext *context = GEO_HOST_POOL(pool)->context;
   if (context && (*buffer = pinned_buffer_new(context, size)))
     return GST_FLOW_OK;
 #endif
-  guint8 *block = g_try_malloc0((gsize)size + ALIGNMENT);
+  guint8 *block = g_try_malloc0(size + ALIGNMENT);
   if (!block)
     return GST_FLOW_ERROR;
   *buffer =
       gst_buffer_new_wrapped_full(0, block + -(guintptr)block % ALIGNMENT, size, 0, size, block, g_free);
   return GST_FLOW_OK;
+}
+
+static GstFlowReturn geo_host_pool_acquire_buffer(GstBufferPool *pool, GstBuffer **buffer,
+                                                  GstBufferPoolAcquireParams *params) {
+  GstBufferPoolClass *parent = GST_BUFFER_POOL_CLASS(geo_host_pool_parent_class);
+  GstFlowReturn flow;
+  while ((flow = parent->acquire_buffer(pool, buffer, params)) == GST_FLOW_OK &&
+         gst_buffer_peek_memory(*buffer, 0)->maxsize < GEO_HOST_POOL(pool)->least_size) {
+    /* The pool frees a buffer that comes back with this flag. */
+    GST_BUFFER_FLAG_SET(*buffer, GST_BUFFER_FLAG_TAG_MEMORY);
+    parent->release_buffer(pool, *buffer);
+  }
+  return flow;
 }
 
 static void geo_host_pool_finalize(GObject *object) {
@@ -75,6 +90,7 @@ static void geo_host_pool_finalize(GObject *object) {
 static void geo_host_pool_class_init(GeoHostPoolClass *klass) {
   G_OBJECT_CLASS(klass)->finalize = geo_host_pool_finalize;
   GST_BUFFER_POOL_CLASS(klass)->alloc_buffer = geo_host_pool_alloc_buffer;
+  GST_BUFFER_POOL_CLASS(klass)->acquire_buffer = geo_host_pool_acquire_buffer;
 }
 
 static void geo_host_pool_init(G_GNUC_UNUSED GeoHostPool *pool) {}
@@ -83,4 +99,8 @@ GstBufferPool *geo_host_pool_new(GstCudaContext *context) {
   GeoHostPool *pool = gst_object_ref_sink(g_object_new(geo_host_pool_get_type(), NULL));
   pool->context = context ? gst_object_ref(context) : NULL;
   return GST_BUFFER_POOL(pool);
+}
+
+void geo_host_pool_grow(GstBufferPool *pool, gsize size) {
+  GEO_HOST_POOL(pool)->least_size = size;
 }

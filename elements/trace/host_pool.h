@@ -6,3 +6,5 @@
 
 /* With a context the memory is pinned, so that the GPU can write it while it renders the next frame. */
 GstBufferPool *geo_host_pool_new(GstCudaContext *context);
+/* From now on its buffers can be resized to this. For the thread that acquires them. */
+void geo_host_pool_grow(GstBufferPool *pool, gsize size);

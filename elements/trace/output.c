@@ -20,7 +20,8 @@ static gsize largest_buffer(const GeoOutput *output) {
     return output->video.size;
   /* The kernels write every plane of light. Those that are left out share one place past the buffer's end. */
   const int light = MIN(__builtin_popcount(output->light_planes) + 1, GEO_LIGHT_PLANES);
-  return plane_bytes(output) * (output->target.pixels.layout == GEO_LAYOUT_RAY_MAP ? GEO_RAY_PLANES : light);
+  return plane_bytes(output) *
+         (output->target.pixels.layout == GEO_LAYOUT_RAY_MAP ? output->ray_planes : light);
 }
 
 static gboolean read_video(GeoOutput *output, const GstCaps *caps, GError **error) {
@@ -87,7 +88,11 @@ gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GeoPrecisi
   guint asked = 0;
   gst_structure_get_flagset(structure, GEO_LIGHT_PLANES_FIELD, &asked, NULL);
   output->light_planes = asked & all_light ? asked & all_light : all_light;
-  return largest_buffer(output) <= G_MAXUINT ||
+  /* Whatever the planes, which may change, a map of the default set must be possible. */
+  output->ray_planes = __builtin_popcount(GEO_DEFAULT_PLANES);
+  const gboolean fits = largest_buffer(output) <= G_MAXUINT;
+  output->ray_planes = 1;
+  return fits ||
          GEO_FAIL(error, GEO_ERROR_SETTINGS, "A map of %dx%d is past the limit of 4 GiB for one buffer",
                   target->width, target->height);
 }
@@ -112,6 +117,13 @@ GstBufferPool *geo_output_new_pool(const GeoOutput *output, GstCaps *caps, GstCu
   GEO_SET_ERROR(error, GEO_ERROR_MEMORY, "No device memory for a frame of %dx%d", output->target.width,
                 output->target.height);
   return NULL;
+}
+
+void geo_output_make_room(GeoOutput *output, GstBufferPool *pool, guint planes) {
+  if (output->target.pixels.layout != GEO_LAYOUT_RAY_MAP)
+    return;
+  output->ray_planes = MAX(output->ray_planes, __builtin_popcount(planes));
+  geo_host_pool_grow(pool, largest_buffer(output));
 }
 
 static void point_at_video(GeoMappedOutput *mapped, const GstVideoInfo *info) {

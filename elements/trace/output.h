@@ -11,6 +11,7 @@ typedef struct {
   GstVideoInfo video;
   gboolean on_device;
   guint light_planes;    /* those that a map of light holds */
+  int ray_planes;        /* how many the buffer of a map of rays has room for */
   double peak_luminance; /* from the caps, or 0 */
 } GeoOutput;
 
@@ -29,6 +30,8 @@ gboolean geo_output_is_map(const GeoOutput *output);
 GstBufferPool *geo_output_new_pool(const GeoOutput *output, GstCaps *caps, GstCudaContext *context,
                                    GError **error);
 
+/* For every frame of a batch, before any of them is acquired. */
+void geo_output_make_room(GeoOutput *output, GstBufferPool *pool, guint planes);
 /* `planes` chooses those of a map of rays. */
 GstFlowReturn geo_mapped_output_acquire(GeoMappedOutput *mapped, const GeoOutput *output, GstBufferPool *pool,
                                         guint planes, GError **error);

@@ -6,7 +6,7 @@
 /* What a plane needs of the scene. */
 enum {
   GEO_NEEDS_HAMILTONIAN = 1 << 0, /* that tracer */
-  GEO_NEEDS_FLUX = 1 << 1,        /* projection=plane, and light in physical units */
+  GEO_NEEDS_FLUX = 1 << 1,        /* Bardeen's screen, and light in physical units */
 };
 
 // clang-format off
@@ -24,7 +24,17 @@ enum {
   X(INTENSITY, "intensity", "Jy/pixel", GEO_NEEDS_FLUX, 1, \
     "Flux density at frequency, Jy a pixel; with projection=plane") \
   X(DRIFT, "drift", NULL, GEO_NEEDS_HAMILTONIAN, 1, \
-    "Largest relative drift from the null condition; with the Hamiltonian integrator")
+    "Largest relative drift from the null condition; with the Hamiltonian integrator") \
+  X(CROSSINGS, "crossings", NULL, 0, 0, "All of the ray's equatorial crossings, behind the disk and in the shadow too") \
+  X(RADIAL_SIGN, "radial-sign", NULL, 0, 0, "1 if the light left the disk moving outwards, otherwise -1") \
+  X(EMISSION_COSINE, "emission-cosine", NULL, 0, 0, "Cosine of the light's angle to the disk's normal, in the gas's frame") \
+  X(LAG, "lag", "M", 0, 0, "The delay less r + 2 ln r of the camera, M") \
+  X(STOKES_Q, "stokes-q", "Jy/pixel", GEO_NEEDS_FLUX, 0, "Linear polarisation, Jy a pixel; positive if vertical") \
+  X(STOKES_U, "stokes-u", "Jy/pixel", GEO_NEEDS_FLUX, 0, \
+    "Linear polarisation, Jy a pixel; positive from top left to bottom right") \
+  X(STOKES_V, "stokes-v", "Jy/pixel", GEO_NEEDS_FLUX, 0, "Circular polarisation, Jy a pixel") \
+  X(OPTICAL_DEPTH, "optical-depth", NULL, GEO_NEEDS_FLUX, 0, "Optical depth along the whole ray") \
+  X(FARADAY_DEPTH, "faraday-depth", "rad", GEO_NEEDS_FLUX, 0, "Faraday depth along the whole ray, radians")
 // clang-format on
 
 #define GEO_PLANE_ENUMERATOR(name, ...) GEO_PLANE_##name,
@@ -41,6 +51,11 @@ enum {
   GEO_DEFAULT_PLANES = 0 GEO_RAY_PLANE_LIST(GEO_PLANE_BIT_IF_DEFAULT),
   GEO_FLUX_PLANES = 0 GEO_RAY_PLANE_LIST(GEO_PLANE_BIT_IF_FLUX),
   GEO_HAMILTONIAN_PLANES = 0 GEO_RAY_PLANE_LIST(GEO_PLANE_BIT_IF_HAMILTONIAN),
+  /* Only the kernels with a feature for them fill these. */
+  GEO_CROSSING_PLANES = 1 << GEO_PLANE_CROSSINGS | 1 << GEO_PLANE_RADIAL_SIGN |
+                        1 << GEO_PLANE_EMISSION_COSINE | 1 << GEO_PLANE_LAG,
+  GEO_STOKES_PLANES = 1 << GEO_PLANE_STOKES_Q | 1 << GEO_PLANE_STOKES_U | 1 << GEO_PLANE_STOKES_V,
+  GEO_DEPTH_PLANES = 1 << GEO_PLANE_OPTICAL_DEPTH | 1 << GEO_PLANE_FARADAY_DEPTH,
 };
 
 /* Scene-linear light after exposure. The picture is disk plus sky, then bloom. */

@@ -23,6 +23,7 @@ GEO_FN void store_plane(const GeoFrame *frame, int plane, vint column, vint row,
 /* There is no default case, so that the compiler names a plane that has been given no value. */
 GEO_FN real plane_value(const GeoFrame *frame, GeoRayPlane plane, const RayResult *result) {
   const mask sky = is_sky(result->status), disk = result->status == GEO_HIT_DISK;
+  const mask unresolved = result->status == GEO_HIT_UNRESOLVED;
   const Vec3 n = result->sky;
   switch (plane) {
   case GEO_PLANE_HIT:
@@ -42,9 +43,27 @@ GEO_FN real plane_value(const GeoFrame *frame, GeoRayPlane plane, const RayResul
   case GEO_PLANE_DELAY:
     return vselect(disk, result->hit.delay, NAN);
   case GEO_PLANE_INTENSITY:
-    return vselect(result->status == GEO_HIT_UNRESOLVED, NAN, result->intensity);
+    return vselect(unresolved, NAN, result->intensity);
   case GEO_PLANE_DRIFT:
     return result->drift;
+  case GEO_PLANE_CROSSINGS:
+    return vselect(unresolved, NAN, to_real(result->crossings));
+  case GEO_PLANE_RADIAL_SIGN:
+    return vselect(disk, vselect(result->outwards, 1.0f, -1.0f), NAN);
+  case GEO_PLANE_EMISSION_COSINE:
+    return vselect(disk, result->hit.cos_emission_angle, NAN);
+  case GEO_PLANE_LAG:
+    return vselect(disk, result->lag, NAN);
+  case GEO_PLANE_STOKES_Q:
+    return vselect(unresolved, NAN, result->polarisation.x);
+  case GEO_PLANE_STOKES_U:
+    return vselect(unresolved, NAN, result->polarisation.y);
+  case GEO_PLANE_STOKES_V:
+    return vselect(unresolved, NAN, result->polarisation.z);
+  case GEO_PLANE_OPTICAL_DEPTH:
+    return vselect(unresolved, NAN, result->optical_depth);
+  case GEO_PLANE_FARADAY_DEPTH:
+    return vselect(unresolved, NAN, result->faraday_depth);
   case GEO_RAY_PLANES:
     break;
   }

@@ -20,6 +20,7 @@ GEO_FN void map_pixel(const GeoFrame *frame, GeoFeatures features, vint column, 
                       ray_disk_hit(&ray, frame, ingoing, ray.status == GEO_HIT_DISK)};
   result.hit.delay = ray_whole_delay(&ray, frame, &result.hit);
   const mask inside = (column < frame->width) & (row < frame->height);
-  store_result(frame, &result, ~(GEO_FLUX_PLANES | GEO_HAMILTONIAN_PLANES), column, row, inside);
+  store_result(frame, &result, ~(GEO_FLUX_PLANES | GEO_HAMILTONIAN_PLANES | GEO_CROSSING_PLANES), column, row,
+               inside);
   count_rays(frame, ray.status, ray.steps, inside);
 }
