@@ -28,6 +28,7 @@ typedef struct {
   double disk_thickness, disk_depth;
   double beaming;
   double spot_brightness, spot_orbit, spot_size, spot_azimuth;
+  double jet_brightness, jet_speed, jet_angle, jet_length, jet_temperature, jet_turbulence;
 
   double mass, source_distance, frequency;
   double flow_absorption, flow_index, flow_thinness, flow_rotation, flow_size, flow_emissivity;
