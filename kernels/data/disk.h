@@ -27,7 +27,10 @@ typedef struct {
   float log2_peak, cooling, beaming, brightness, turbulence;
   float ring_frequency; /* pairs of marked rings in one M */
   uint32_t seed;
-  uint32_t epoch; /* in 2^-32 of a GEO_DISK_PERIOD */
+  uint32_t epoch;    /* in 2^-32 of a GEO_DISK_PERIOD */
+  float loop_period; /* M; 0 for none */
+  float loop_time;   /* the epoch's place in that period */
+  float steepening;  /* see disk_glow() */
   float spot_brightness, spot_orbit, spot_sharpness;
   float spot_azimuth, spot_rate; /* at the epoch */
 } GeoDisk;

@@ -1,6 +1,7 @@
 /* From linear light to non-linear RGB in [0, 1]. */
 #pragma once
 
+#include "kernels/api/look.h"
 #include "kernels/data/frame.h"
 #include "kernels/lanes/lanes.h"
 
@@ -17,6 +18,23 @@ GEO_FN Vec3 filmic(Vec3 light, float peak) {
       vec3(vsqrt(vmin(light.x, 1e9f)) * keep + bleach, vsqrt(vmin(light.y, 1e9f)) * keep + bleach,
            vsqrt(vmin(light.z, 1e9f)) * keep + bleach);
   return vec3_scale(vec3_mul(roots, roots), share * peak);
+}
+
+/* Each component has its own shoulder, as each layer of a colour film has. So red is full first, then green,
+ * and warm light runs through orange and yellow to white. Colours are deepened beforehand, since a
+ * blackbody's are pale, and a little light leaks between the layers, so that even a pure colour ends as
+ * white. */
+GEO_FN real fire_layer(real light, real inverse_largest, real leak, float peak) {
+  const real exposed = light * (0.3f + 0.7f * light * inverse_largest) + leak;
+  return exposed * vrsqrt(1.0f + square(exposed * (1 / peak)));
+}
+
+GEO_FN Vec3 fire(Vec3 light, float peak) {
+  light = vec3(vmin(light.x, 1e9f), vmin(light.y, 1e9f), vmin(light.z, 1e9f));
+  const real largest = vmax(vmax(light.x, light.y), vmax(light.z, 1e-20f)), inverse = recip(largest);
+  const real leak = 0.02f * vmax(largest - peak, 0.0f);
+  return vec3(fire_layer(light.x, inverse, leak, peak), fire_layer(light.y, inverse, leak, peak),
+              fire_layer(light.z, inverse, leak, peak));
 }
 
 GEO_FN real encode(real light, int transfer) {
@@ -59,14 +77,16 @@ GEO_FN Vec3 hlg_display_light(Vec3 scene) {
   return vec3_scale(scene, vpow(bt2020_luminance(scene), 0.2f) * (1000 / GEO_REFERENCE_WHITE));
 }
 
-/* A `plain` film is known to be filmic and sRGB. */
+/* A `plain` film is known to be fire and sRGB. */
 GEO_FN Vec3 expose_film(const GeoFilm *film, bool plain, Vec3 light) {
   light = vec3_scale(light, film->exposure);
-  if (plain || film->filmic)
+  if (plain || film->tone_map == GEO_TONE_FIRE)
+    light = fire(light, plain ? 1 : film->peak);
+  else if (film->tone_map == GEO_TONE_FILMIC)
     light = filmic(light, film->peak);
   if (!plain && film->wide_gamut)
     light = mat3_apply(film->gamut, light);
-  if (!plain && (!film->filmic || film->wide_gamut))
+  if (!plain && (film->tone_map == GEO_TONE_NONE || film->wide_gamut))
     light = vec3(vclamp(light.x, 0.0f, film->peak), vclamp(light.y, 0.0f, film->peak),
                  vclamp(light.z, 0.0f, film->peak));
   if (plain || film->transfer == GEO_TRANSFER_SRGB) /* the usual case, ahead of the others' tests */

@@ -24,6 +24,14 @@ GEO_FN real profile_at(const GeoDisk *disk, real log2_radius) {
   return lerp(inner, gather_const(disk->tables->log2_temperature + 1, to_int(entry)), place - entry);
 }
 
+/* The light of gas that is seen `log2_heat` octaves hotter than the hottest ring at rest. A hot blackbody's
+ * light changes little with its temperature, so a picture may steepen it. */
+GEO_FN Vec3 disk_glow(const GeoFrame *frame, real log2_heat) {
+  const GeoDisk *disk = &frame->disk;
+  return vec3_scale(blackbody(frame, log2_heat + disk->log2_peak),
+                    disk->brightness * vexp2(disk->steepening * vmin(log2_heat, 0.5f)));
+}
+
 /* The hot spot's flux, against the disk's peak. */
 GEO_FN real spot_flux(const GeoDisk *disk, real radius, real azimuth, real time) {
   real sine, cosine;

@@ -106,6 +106,8 @@ GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epo
       .ring_frequency = (float)(0.5 / pow(10, fmax(0, floor(log10(shape->outer / 5))))),
       .seed = (uint32_t)look->seed * 0x9e3779b1u,
       .epoch = (uint32_t)llround((cycles - floor(cycles)) * 4294967296.0),
+      .loop_period = (float)look->loop_period,
+      .loop_time = (float)(look->loop_period > 0 ? remainder(epoch, look->loop_period) : 0),
       .spot_brightness = (float)look->spot_brightness,
       .spot_orbit = (float)look->spot_orbit,
       .spot_sharpness = (float)(0.5 / (look->spot_size * look->spot_size)),
