@@ -9,7 +9,7 @@ typedef enum { GEO_PRECISION_SINGLE, GEO_PRECISION_DOUBLE } GeoPrecision;
 typedef enum { GEO_INTEGRATOR_AUTO, GEO_INTEGRATOR_HAMILTONIAN } GeoIntegrator;
 
 typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED } GeoDiskSurface;
-typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE } GeoToneMap;
+typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE, GEO_TONE_FIRE } GeoToneMap;
 
 typedef struct {
   int quality; /* GeoQuality */
@@ -24,7 +24,8 @@ typedef struct {
   double disk_inner, disk_outer;
   double disk_temperature, disk_cooling, disk_brightness;
   double accretion_rate, colour_correction;
-  double disk_turbulence, disk_softness;
+  double disk_turbulence, disk_softness, disk_haze;
+  double loop_period;
   double disk_thickness, disk_depth;
   double beaming;
   double spot_brightness, spot_orbit, spot_size, spot_azimuth;

@@ -21,8 +21,8 @@
   X(HOT_SPOT, frame->disk.spot_brightness > 0) \
   X(SKY_DATA, frame->sky.kind == GEO_SKY_DATA || frame->far_sky.kind == GEO_SKY_DATA) \
   X(HDR_SKY, frame->sky.high_dynamic_range || frame->far_sky.high_dynamic_range) \
-  X(ANY_FILM, !frame->film.filmic || frame->film.transfer != GEO_TRANSFER_SRGB || frame->film.wide_gamut || \
-              frame->pixels.sample_bytes != 1) \
+  X(ANY_FILM, frame->film.tone_map != GEO_TONE_FIRE || frame->film.transfer != GEO_TRANSFER_SRGB || \
+              frame->film.wide_gamut || frame->pixels.sample_bytes != 1) \
   X(SMALL_FRAME, frame->width * frame->height < GEO_SMALL_FRAME_PIXELS)
 
 #define GEO_FEATURE_NUMBER(name, needed) GEO_FEATURE_NUMBER_##name,

@@ -3,7 +3,7 @@
 
 typedef struct {
   float exposure, bloom;
-  int filmic;
+  int tone_map; /* GeoToneMap */
   int transfer; /* GeoTransfer */
   float peak;   /* the brightest output, in multiples of white */
   int wide_gamut;

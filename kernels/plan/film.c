@@ -34,7 +34,7 @@ GeoFilm geo_plan_film(const GeoLook *look, const GeoEncoding *encoding) {
   GeoFilm film = {
       .exposure = (float)exp2(look->exposure),
       .bloom = look->quality == GEO_QUALITY_DRAFT ? 0 : (float)look->bloom,
-      .filmic = look->tone_map == GEO_TONE_FILMIC,
+      .tone_map = look->tone_map,
       .transfer = geo_plan_transfer(look, encoding->transfer),
       .peak = encoding->transfer == GEO_TRANSFER_PQ    ? (float)(look->peak_luminance / GEO_REFERENCE_WHITE)
               : encoding->transfer == GEO_TRANSFER_HLG ? (float)(HLG_PEAK / GEO_REFERENCE_WHITE)

@@ -26,15 +26,15 @@ static double plan_contents(const GeoLook *look, double inclination, GeoFrame *f
          pow(look->colour_correction, 4);
 }
 
-/* The beam stands in for the bloom, and the colour scale for the filmic curve. */
+/* The beam stands in for the bloom, and the colour scale for the tone map. */
 static void plan_radio_film(const GeoLook *look, GeoFrame *frame) {
   GeoFilm *film = &frame->film;
   const double sigma = geo_beam_sigma(look->beam, look->mass, look->source_distance);
   film->beam_sigma = (float)fmin(sigma / frame->photometry.pixel_width, 1e6);
   film->bloom = film->beam_sigma > 0 ? 1 : 0;
-  if (film->filmic && frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP) {
+  if (film->tone_map != GEO_TONE_NONE && frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP) {
     film->false_colour = film->exposure;
-    film->exposure = 1, film->filmic = FALSE;
+    film->exposure = 1, film->tone_map = GEO_TONE_NONE;
   }
 }
 
