@@ -36,11 +36,17 @@ enum {
 #define GEO_GROUP_SIDE 8
 
 /* An item is a quad of pixels at level 0, and otherwise a pixel, with `passes` quads of rays. Corner c of
- * pass i at item p is ray number 4 (i * items + p) + c. */
+ * pass i at item p is ray number 4 (i * items + p) + c. For the lens, the nodes of a grid stand in for
+ * pixels. */
 typedef struct {
   int level, passes;
-  int items;               /* whole groups */
-  int first, listed;       /* the number of the first item; how many are real */
-  const uint32_t *entries; /* row << 16 | column of each pixel */
-  float *records;          /* a plane for each field; NULL for a map */
+  int items;         /* whole groups */
+  int first, listed; /* the number of the first item; how many are real */
+  const uint32_t
+      *entries;      /* row << 16 | column of each pixel, or at level 0 of each group; NULL for all groups */
+  int columns, rows; /* of pixels or nodes */
+  int spacing;       /* between them, in pixels */
+  float origin[2];   /* the first one's place in the frame, at level 0 */
+  int instant;       /* at level 0 */
+  float *records;    /* a plane for each field; NULL for a map */
 } GeoChunk;

@@ -9,6 +9,10 @@ typedef struct {
   mask listed;      /* false for an item that only fills a group */
 } WorkItem;
 
+GEO_FN int groups_across(const GeoChunk *chunk) {
+  return (chunk->columns + GEO_GROUP_SIDE - 1) / GEO_GROUP_SIDE;
+}
+
 GEO_FN WorkItem chunk_item(const GeoFrame *frame, vint number) {
   const GeoChunk *chunk = &frame->chunk;
   WorkItem item;
@@ -19,11 +23,22 @@ GEO_FN WorkItem chunk_item(const GeoFrame *frame, vint number) {
     item.column = entry & 0xffff, item.row = entry >> 16;
     return item;
   }
-  const int across = (frame->width + GEO_GROUP_SIDE - 1) / GEO_GROUP_SIDE;
   const vint group = number >> 4;
-  item.column = group % across * GEO_GROUP_SIDE + 2 * (number & 3);
-  item.row = group / across * GEO_GROUP_SIDE + 2 * (number >> 2 & 3);
+  if (chunk->entries) {
+    const vint entry = (vint)gather_uint(chunk->entries, group);
+    item.column = entry & 0xffff, item.row = entry >> 16;
+  } else {
+    item.column = group % groups_across(chunk), item.row = group / groups_across(chunk);
+  }
+  item.column = item.column * GEO_GROUP_SIDE + 2 * (number & 3);
+  item.row = item.row * GEO_GROUP_SIDE + 2 * (number >> 2 & 3);
   return item;
+}
+
+/* The number of the ray at this pixel or node, in a chunk that has all groups. */
+GEO_FN vint ray_number_at(const GeoChunk *chunk, vint column, vint row) {
+  const vint group = (row >> 3) * groups_across(chunk) + (column >> 3);
+  return 64 * group + 8 * (row & 6) + 2 * (column & 6) + 2 * (row & 1) + (column & 1);
 }
 
 GEO_FN int chunk_rays(const GeoChunk *chunk) {

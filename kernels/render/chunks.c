@@ -37,7 +37,11 @@ static void run_level(GeoChunks *chunks, GeoBackend *backend, GeoFrame frame, co
                              groups_of(listed, GEO_GROUP_ITEMS) * GEO_GROUP_ITEMS,
                              list->first[level] + first,
                              listed,
-                             list->entries};
+                             list->entries,
+                             frame.width,
+                             frame.height,
+                             1,
+                             {0.5f, 0.5f}};
     if (shaded && !(frame.chunk.records = geo_device_buffer_reserve(
                         backend, &chunks->records, rays * fields * sizeof(float), "traced rays")))
       return;

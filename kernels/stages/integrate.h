@@ -3,11 +3,10 @@
  * flying. */
 #pragma once
 
-#include "kernels/camera/lattice.h"
-#include "kernels/data/work_items.h"
 #include "kernels/film/passes.h"
 #include "kernels/matter/thin_disk_intensity.h"
 #include "kernels/stages/counters.h"
+#include "kernels/stages/records.h"
 #include "kernels/transfer/along_segment.h"
 
 /* All that a ray takes from one step, or one launch, to the next. */
@@ -18,64 +17,18 @@ typedef struct {
   vint disk_hits; /* that have been recorded */
 } Integration;
 
-/* The lanes' rays, which are one corner of neighbouring items in one pass. */
-typedef struct {
-  int pass, corner;
-  vint item;
-} RayIndex;
-
-GEO_FN vint ray_number(const GeoChunk *chunk, RayIndex index) {
-  return 4 * (index.pass * chunk->items + index.item) + index.corner;
-}
-
-/* The ray's own pixel, and whether it is one of the frame's. */
-GEO_FN WorkItem ray_pixel(const GeoFrame *frame, RayIndex index) {
-  WorkItem pixel = chunk_item(frame, index.item);
-  if (frame->chunk.level == 0)
-    pixel.column += index.corner & 1, pixel.row += index.corner >> 1;
-  pixel.listed &= (pixel.column < frame->width) & (pixel.row < frame->height);
-  return pixel;
-}
-
 GEO_FN void integrate_start(Integration *state, const GeoFrame *frame, GeoFeatures features,
                             const GeoHamiltonianPlan *plan, RayIndex index) {
-  const GeoChunk *chunk = &frame->chunk;
-  const WorkItem pixel = ray_pixel(frame, index);
-  const bool blurred = chunk->level > 0 && frame_uses(frame, features, MOTION_BLUR);
-  float offset[2] = {0.5f, 0.5f};
-  if (chunk->level > 0) {
-    /* With an open shutter, a first pass gives the trails their start. */
-    int cell[2];
-    lattice_cell(chunk->level, blurred && index.pass > 0 ? index.pass - 1 : index.pass, cell);
-    lattice_offset(chunk->level, cell, index.corner, offset);
-  }
-  const int instant = blurred ? frame->sampling.first_instant[chunk->level] + index.pass : 0;
-  const Viewpoint *view = viewpoint_at(frame, features, blurred, instant);
-  const real column = to_real(pixel.column) + offset[0], row = to_real(pixel.row) + offset[1];
-  Photon photon = photon_at(frame, features, view, column, row);
+  const RayOrigin origin = ray_origin(frame, features, index);
+  Photon photon = photon_at(frame, features, origin.view, origin.column, origin.row);
   if (frame->pixels.layout == GEO_LAYOUT_RAY_MAP)
-    photon.in_view = pixel.listed; /* a map goes on past a fisheye's circle */
+    photon.in_view = ray_pixel(frame, index).listed; /* a map goes on past a fisheye's circle */
   hamiltonian_start(&state->ray, plan, photon);
-  state->transfer = transfer_start(), state->jitter = jitter_at(column, row), state->disk_hits = splat_int(0);
+  state->transfer = transfer_start(), state->jitter = jitter_at(origin.column, origin.row),
+  state->disk_hits = splat_int(0);
   /* A picture needs only when its light left, after the epoch. */
-  if (chunk->records)
-    state->ray.y.of[AT_DELAY] -= view->time;
-}
-
-GEO_FN void record_disk_hit(Integration *state, const GeoChunk *chunk, vint number, const DiskHit *hit,
-                            mask active) {
-  real fields[GEO_DISK_HIT_FIELDS];
-  fields[GEO_DISK_HIT_ORDER] = to_real(disk_hit_layer(state->ray.order, state->disk_hits));
-  fields[GEO_DISK_HIT_RADIUS] = hit->radius;
-  fields[GEO_DISK_HIT_AZIMUTH] = wrap_angle(hit->azimuth);
-  fields[GEO_DISK_HIT_REDSHIFT] = hit->redshift;
-  fields[GEO_DISK_HIT_ANGULAR_VELOCITY] = hit->angular_velocity;
-  fields[GEO_DISK_HIT_COS_EMISSION_ANGLE] = hit->cos_emission_angle;
-  fields[GEO_DISK_HIT_DELAY] = hit->delay;
-  UNROLLED
-  for (int i = 0; i < GEO_DISK_HIT_FIELDS; i++)
-    scatter(record_field(chunk, i), number + disk_hit_offset(chunk, state->disk_hits), fields[i], active);
-  state->disk_hits = vselect_int(active, state->disk_hits + 1, state->disk_hits);
+  if (frame->chunk.records)
+    state->ray.y.of[AT_DELAY] -= origin.view->time;
 }
 
 /* A map's ray stops on the disk, and the dense output then ends there. A picture's goes on if light gets
@@ -92,7 +45,8 @@ GEO_FN mask cross_equator(Integration *state, const GeoFrame *frame, const GeoHa
     if (any_lane(on_disk)) {
       const Variables there = dense_at(dense, share);
       const DiskHit hit = hamiltonian_disk_hit(plan, &ray->conserved, &there, on_disk);
-      record_disk_hit(state, &frame->chunk, number, &hit, on_disk);
+      record_disk_hit(&frame->chunk, number, &state->disk_hits, disk_hit_layer(ray->order, state->disk_hits),
+                      &hit, on_disk);
       stopped = on_disk & (hit.radius > plan->opaque_from) & (hit.radius < plan->opaque_to);
     }
   }
@@ -135,22 +89,12 @@ GEO_FN void integrate_step(Integration *state, const GeoFrame *frame, GeoFeature
 GEO_FN void store_record(const GeoFrame *frame, vint number, const Integration *state,
                          const RayResult *result) {
   const HamiltonianRay *ray = &state->ray;
-  const Vec3 sky = result->sky, light = state->transfer.light;
-  real fields[GEO_RECORD_FIELDS];
-  fields[GEO_RECORD_STATUS] = to_real(ray->status);
-  fields[GEO_RECORD_ORDER] = to_real(ray->order);
-  fields[GEO_RECORD_HITS] = to_real(state->disk_hits);
-  fields[GEO_RECORD_FIRST_SIDE] = vselect((ray->order & 1) != 0, -ray->side, ray->side);
-  fields[GEO_RECORD_MINO_TIME] = ray->mino_time;
-  fields[GEO_RECORD_SKY_SHIFT] = result->sky_redshift;
-  fields[GEO_RECORD_SKY] = sky.x, fields[GEO_RECORD_SKY + 1] = sky.y, fields[GEO_RECORD_SKY + 2] = sky.z;
-  fields[GEO_RECORD_LIGHT] = light.x, fields[GEO_RECORD_LIGHT + 1] = light.y,
-  fields[GEO_RECORD_LIGHT + 2] = light.z;
-  fields[GEO_RECORD_TRANSMITTANCE] = state->transfer.transmittance;
-  UNROLLED
-  for (int i = 0; i < GEO_RECORD_FIELDS; i++)
-    if (i < GEO_RECORD_LIGHT || frame->medium.kind != GEO_MEDIUM_NONE)
-      scatter(record_field(&frame->chunk, i), number, fields[i], MASK_ALL);
+  const RayEnd end = {
+      ray->status,    ray->order,  state->disk_hits,    vselect((ray->order & 1) != 0, -ray->side, ray->side),
+      ray->mino_time, result->sky, result->sky_redshift};
+  record_end(&frame->chunk, number, &end);
+  if (frame->medium.kind != GEO_MEDIUM_NONE)
+    record_transfer(&frame->chunk, number, &state->transfer);
 }
 
 /* Only the plane projection has it, so there is one viewpoint. */
