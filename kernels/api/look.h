@@ -9,6 +9,7 @@ typedef enum { GEO_PRECISION_SINGLE, GEO_PRECISION_DOUBLE } GeoPrecision;
 typedef enum { GEO_INTEGRATOR_AUTO, GEO_INTEGRATOR_HAMILTONIAN } GeoIntegrator;
 
 typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED } GeoDiskSurface;
+typedef enum { GEO_LIMB_NONE, GEO_LIMB_CHANDRASEKHAR } GeoLimbDarkening;
 typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE, GEO_TONE_FIRE } GeoToneMap;
 
 typedef struct {
@@ -34,6 +35,12 @@ typedef struct {
   double mass, source_distance, frequency;
   double flow_absorption, flow_index, flow_thinness, flow_rotation, flow_size, flow_emissivity;
   double flow_white, beam;
+  int limb_darkening; /* GeoLimbDarkening */
+
+  double mass_unit, r_low, r_high, sigma_cut, simulation_outer;
+  int slow_light, polarisation_ticks;
+  double riaf_density, riaf_density_index, riaf_temperature, riaf_temperature_index, riaf_thickness;
+  double riaf_rotation, riaf_infall, riaf_beta, riaf_field_pitch, flare_temperature;
 
   double sky_yaw, sky_pitch, sky_roll, sky_brightness;
   double far_sky_yaw, far_sky_pitch, far_sky_roll;

@@ -4,6 +4,7 @@
 #include "kernels/api/geodesic-camera.h"
 #include "kernels/api/look.h"
 #include "kernels/api/sky.h"
+#include "kernels/api/snapshot.h"
 #include "kernels/api/tracer.h"
 
 #define GEO_MAX_FRAME_SIDE 16384
@@ -16,6 +17,7 @@ typedef struct {
   GeoSky *sky;
   const GeoSkyFrame *sky_frame;
   GeoSky *far_sky; /* a wormhole's, or NULL for the other one, turned and tinted */
+  GeoSimulation simulation;
 } GeoScene;
 
 typedef struct {

@@ -7,6 +7,9 @@
 #define GEO_PLANCK 6.62607015e-27
 #define GEO_BOLTZMANN 1.380649e-16
 #define GEO_STEFAN_BOLTZMANN 5.670374419e-5
+#define GEO_ELECTRON_CHARGE 4.80320471e-10
+#define GEO_ELECTRON_MASS 9.1093837015e-28
+#define GEO_PROTON_MASS 1.67262192369e-24
 #define GEO_JANSKY 1e-23
 
 /* The angle that one M makes at the source's distance, in radians. */

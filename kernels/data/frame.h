@@ -12,6 +12,7 @@
 #include "kernels/data/hamiltonian.h"
 #include "kernels/data/medium.h"
 #include "kernels/data/optics.h"
+#include "kernels/data/plasma.h"
 #include "kernels/data/sky.h"
 
 #include <stdint.h>
@@ -26,6 +27,7 @@ typedef struct {
   float pixel_width; /* at the hole's distance, M */
   float janskys;     /* from a medium's unit of light, or Planck's 1 / (e^x - 1), to a pixel's flux density */
   float log2_photon_temperature; /* h nu / k, in kelvin */
+  int limb_darkening;            /* GeoLimbDarkening */
 } GeoPhotometry;
 
 /* Each count is the sum of its slots, over which threads spread so as not to queue for one. */
@@ -72,4 +74,5 @@ typedef struct {
   int tracer;             /* GeoTracer */
   GeoChunk chunk;
   GeoWormhole wormhole;
+  GeoPlasma plasma;
 } GeoFrame;

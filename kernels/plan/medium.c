@@ -3,6 +3,7 @@
 
 #include "kernels/api/units.h"
 #include "kernels/matter/media.h"
+#include "kernels/plan/plasma.h"
 #include "kernels/plan/view.h"
 
 #include <float.h>
@@ -22,6 +23,8 @@ static double plan_contents(const GeoLook *look, double inclination, GeoFrame *f
     return name##_plan(look, inclination, frame, &frame->medium);
   GEO_MEDIA(RETURN_PLAN)
 #undef RETURN_PLAN
+  if (geo_disk_has(look->disk, GEO_MATTER_PLASMA))
+    return geo_plasma_unit(look);
   return 2 * GEO_PLANCK * pow(look->frequency, 3) / (GEO_LIGHT_SPEED * GEO_LIGHT_SPEED) /
          pow(look->colour_correction, 4);
 }
@@ -47,6 +50,7 @@ void geo_plan_medium(const GeoCamera *camera, const GeoLook *look, GeoFrame *fra
       .pixel_width = (float)width,
       .janskys = (float)fmin(unit * solid_angle / GEO_JANSKY, FLT_MAX),
       .log2_photon_temperature = (float)log2(GEO_PLANCK * look->frequency / GEO_BOLTZMANN),
+      .limb_darkening = look->limb_darkening,
   };
   if (geo_disk_has(look->disk, GEO_MATTER_RADIO))
     plan_radio_film(look, frame);

@@ -2,6 +2,7 @@
 #include "kernels/api/error.h"
 #include "kernels/api/renderer.h"
 #include "kernels/plan/disk.h"
+#include "kernels/plan/plasma.h"
 #include "kernels/plan/viewpoint.h"
 
 #include <math.h>
@@ -110,5 +111,5 @@ gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **
   if (look->precision == GEO_PRECISION_DOUBLE && !geo_disk_has(look->disk, GEO_MATTER_DOUBLE))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "disk=%s needs precision=single", geo_disk_nick(look->disk));
   const GeoSpacetime spacetime = geo_camera_spacetime(camera);
-  return geo_disk_check(&spacetime, look, error);
+  return geo_plasma_check(camera, look, error) && geo_disk_check(&spacetime, look, error);
 }
