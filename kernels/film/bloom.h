@@ -1,4 +1,4 @@
-/* One pass of the bloom's pyramid. */
+/* One pass of a Gaussian blur, for a telescope's beam. */
 #pragma once
 
 #include "kernels/film/light_image.h"
@@ -44,13 +44,5 @@ GEO_FN void blur_pixel(const GeoBlurPass *pass, vint column, int row) {
   const GeoLightImage *to = &pass->to;
   const mask inside = column < to->width;
   column = vselect_int(inside, column, to->width - 1);
-  Vec3 light =
-      pass->sigma > 0 ? blurred_light(pass, column, row) : load_light(&pass->from, 0, column, splat_int(row));
-  if (pass->coarser.values) {
-    const Vec3 wider =
-        interpolate_light(&pass->coarser, pass->spherical, (to_real(column) + 0.5f) / (float)to->width,
-                          splat(((float)row + 0.5f) / (float)to->height));
-    light = vec3_lerp(wider, light, splat(pass->weight));
-  }
-  store_light(to, 0, column, splat_int(row), light, inside);
+  store_light(to, 0, column, splat_int(row), blurred_light(pass, column, row), inside);
 }

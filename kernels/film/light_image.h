@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/data/frame.h"
-#include "kernels/lanes/lanes.h"
+#include "kernels/lanes/runs.h"
 
 GEO_FN float *plane_of(const GeoLightImage *image, int plane) {
   return image->values + (size_t)plane * (size_t)image->plane_pitch;
@@ -22,23 +22,49 @@ GEO_FN void store_light(const GeoLightImage *image, int plane, vint column, vint
   scatter(plane_of(image, plane + 2), at, light.z, active);
 }
 
-GEO_FN Vec3 interpolate_row(const GeoLightImage *image, bool spherical, real across, vint row) {
-  const vint width = splat_int(image->width);
-  /* One row past a pole is the same row, half a turn away. */
-  if (spherical)
-    across =
-        vselect((row < 0) | (row >= image->height), across + vselect(across < 0.5f, 0.5f, -0.5f), across);
-  row = clamp_index(row, splat_int(image->height - 1));
-  const real x = across * (float)image->width - 0.5f, left = vfloor(x);
-  const vint column = to_int(left);
-  const vint first = spherical ? wrap_index(column, width) : clamp_index(column, width - 1);
-  const vint second = spherical ? wrap_index(column + 1, width) : clamp_index(column + 1, width - 1);
-  return vec3_lerp(load_light(image, 0, first, row), load_light(image, 0, second, row), x - left);
+/* From three planes, for lanes that are consecutive. */
+GEO_FN Vec3 load_light_lanes(const float *planes, ptrdiff_t plane_pitch, vint index) {
+  return vec3(load_lanes(planes, index), load_lanes(planes + plane_pitch, index),
+              load_lanes(planes + 2 * plane_pitch, index));
 }
 
-/* At a place given in shares of the image's width and height. */
-GEO_FN Vec3 interpolate_light(const GeoLightImage *image, bool spherical, real across, real down) {
-  const real y = down * (float)image->height - 0.5f, top = vfloor(y);
-  return vec3_lerp(interpolate_row(image, spherical, across, to_int(top)),
-                   interpolate_row(image, spherical, across, to_int(top) + 1), y - top);
+/* For the lanes of a pass, of which the first is in the image. The rest fall in it or in the row's padding.
+ */
+GEO_FN void store_light_lanes(const GeoLightImage *image, vint column, int row, Vec3 light) {
+  const vint at = row * image->pitch + column;
+  store_lanes(plane_of(image, 0), at, light.x);
+  store_lanes(plane_of(image, 1), at, light.y);
+  store_lanes(plane_of(image, 2), at, light.z);
+}
+
+/* Past its edges an image goes on as it is there, but for the rows of a sphere, which wrap. */
+GEO_FN Run columns_within(const GeoLightImage *image, bool spherical, vint column) {
+  if (spherical)
+    column = wrap_index(column, splat_int(image->width));
+  return run_at(clamp_index(column, splat_int(image->width - 1)));
+}
+
+GEO_FN int row_within(const GeoLightImage *image, int row) {
+  return row < 0 ? 0 : row < image->height ? row : image->height - 1;
+}
+
+GEO_FN Vec3 load_light_run(const GeoLightImage *image, const Run *columns, int row) {
+  const float *red = image->values + (ptrdiff_t)row * image->pitch, *green = red + image->plane_pitch;
+  return vec3(load_run(red, columns), load_run(green, columns),
+              load_run(green + image->plane_pitch, columns));
+}
+
+/* Interpolates at a place in the image's own pixels, from its top left corner. */
+GEO_FN Vec3 enlarged_light(const GeoLightImage *image, bool spherical, real across, float down) {
+  const real left = vfloor(across - 0.5f), right_share = across - 0.5f - left;
+  const float top = floorf(down - 0.5f);
+  const int upper = row_within(image, (int)top), lower = row_within(image, (int)top + 1);
+  Vec3 sides[2];
+  UNROLLED
+  for (int side = 0; side < 2; side++) {
+    const Run run = columns_within(image, spherical, to_int(left) + side);
+    sides[side] = vec3_lerp(load_light_run(image, &run, upper), load_light_run(image, &run, lower),
+                            splat(down - 0.5f - top));
+  }
+  return vec3_lerp(sides[0], sides[1], right_share);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/camera/projection.h"
+#include "kernels/film/exposure.h"
 #include "kernels/film/false_colour.h"
 #include "kernels/film/light_image.h"
 #include "kernels/film/pixels.h"
@@ -21,17 +22,19 @@ GEO_FN void store_light_map(const GeoFrame *frame, vint column, vint row, Vec3 p
   }
 }
 
+/* All lanes have the same `top`. */
 GEO_FN void develop_quad(const GeoFrame *frame, GeoFeatures features, vint left, vint top) {
   Vec3 light[QUAD_PARTS];
   FOR_EACH_PART (part) {
     const vint column = left + (quad_corner(part) & 1), row = top + (quad_corner(part) >> 1);
     const vint x = vselect_int(column < frame->width, column, frame->width - 1),
                y = vselect_int(row < frame->height, row, frame->height - 1);
-    light[part] = load_light(&frame->light, GEO_PLANE_PICTURE, x, y);
+    const Run columns = run_at(x);
+    light[part] = load_light_run(&frame->light, &columns, LANE(y, 0));
     if (frame->film.bloom > 0) {
-      const Vec3 glow = interpolate_light(&frame->glow, frame->projection == GEO_PROJECTION_EQUIRECTANGULAR,
-                                          (to_real(x) + 0.5f) * (0.5f * frame->optics.pixel_scale),
-                                          (to_real(y) + 0.5f) * (1 / (float)frame->height));
+      const Vec3 glow = enlarged_light(&frame->glow, frame->projection == GEO_PROJECTION_EQUIRECTANGULAR,
+                                       (to_real(x) + 0.5f) * frame->film.glow_scale[0],
+                                       ((float)LANE(y, 0) + 0.5f) * frame->film.glow_scale[1]);
       real share = splat(frame->film.bloom);
       if (frame->projection == GEO_PROJECTION_FISHEYE) {
         /* A dome master is black outside its circle. */
@@ -45,6 +48,8 @@ GEO_FN void develop_quad(const GeoFrame *frame, GeoFeatures features, vint left,
       store_light_map(frame, x, y, light[part], (x == column) & (y == row));
     else if (frame->film.false_colour > 0)
       light[part] = false_colour(light[part].x * frame->film.false_colour);
+    else
+      light[part] = vec3_scale(light[part], metered_gain(frame));
   }
   if (frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP)
     store_quad(frame, features, left, top, light);

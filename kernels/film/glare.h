@@ -1,0 +1,61 @@
+/* The near part of the glare: a pyramid of images, each half the size of the last. Light is carried down it,
+ * and a blurred share of each level is added on the way back up. */
+#pragma once
+
+#include "kernels/data/glare.h"
+#include "kernels/film/light_image.h"
+
+/* A filter whose weight rises from 0 to 1 over `ramp`, from `reach` away: a box or a tent. */
+GEO_FN real trapezoid(real distance, float reach, float ramp) {
+  return saturate((reach - vabs(distance)) * (1 / ramp));
+}
+
+/* The first level is a mean over boxes, which reads the frame once. The others are tents, which keep a
+ * moving star's glow centred on it. */
+GEO_FN void shrink_pixel(const GeoShrinkPass *pass, vint column, int row) {
+  const GeoLightImage *from = &pass->from, *to = &pass->to;
+  if (LANE(column, 0) >= to->width)
+    return;
+  const float across = pass->ratio[0], down = pass->ratio[1];
+  float reach = pass->boxes ? 0.5f * across + 0.5f : across, ramp = pass->boxes ? 1 : reach;
+  const float height = pass->boxes ? 0.5f * down + 0.5f : down, slope = pass->boxes ? 1 : height;
+  if (pass->spherical) {
+    /* Three quarters of a level's variance comes on the way up, where rows are not widened. */
+    const float sine = sinf(PI * ((float)row + 0.5f) / (float)to->height);
+    const float widened = fminf(reach * sqrtf(4 / (sine * sine) - 3), fmaxf(0.25f * (float)from->width, 1));
+    ramp += fmaxf(widened - reach, 0), reach = fmaxf(widened, reach);
+  }
+  const real x = (to_real(column) + 0.5f) * across, left = vfloor(x - reach + 0.501f);
+  const float y = ((float)row + 0.5f) * down;
+  const int top = (int)floorf(y - height + 0.501f), bottom = (int)floorf(y + height - 0.501f);
+
+  Vec3 sum = vec3(0.0f, 0.0f, 0.0f);
+  real total = splat(0.0f);
+  for (real at = left; any_lane(at < x + (reach - 0.501f)); at += 1.0f) {
+    const Run run = columns_within(from, pass->spherical, to_int(at));
+    const real share = trapezoid(at + 0.5f - x, reach, ramp);
+    for (int line = top; line <= bottom; line++) {
+      const real weight = share * fminf((height - fabsf((float)line + 0.5f - y)) * (1 / slope), 1);
+      sum = vec3_add(sum, vec3_scale(load_light_run(from, &run, row_within(from, line)), weight));
+      total += weight;
+    }
+  }
+  store_light_lanes(to, column, row, vec3_scale(sum, recip(total)));
+}
+
+GEO_FN void spread_pixel(const GeoSpreadPass *pass, vint column, int row) {
+  const GeoLightImage *level = &pass->level;
+  if (LANE(column, 0) >= level->width)
+    return;
+  Vec3 sum = enlarged_light(&pass->wider, pass->spherical, (to_real(column) + 0.5f) * pass->scale[0],
+                            ((float)row + 0.5f) * pass->scale[1]);
+  UNROLLED
+  for (int x = -1; x <= 1; x++) {
+    const Run run = columns_within(level, pass->spherical, column + x);
+    UNROLLED
+    for (int y = -1; y <= 1; y++)
+      sum = vec3_add(sum, vec3_scale(load_light_run(level, &run, row_within(level, row + y)),
+                                     pass->weight * ((x ? 0.25f : 0.5f) * (y ? 0.25f : 0.5f))));
+  }
+  store_light_lanes(&pass->to, column, row, sum);
+}

@@ -1,0 +1,124 @@
+#include "kernels/plan/survey.h"
+
+#include <math.h>
+
+/* The spiral's steps are even within about the shadow's radius, in M, and grow from there. */
+#define CORE_RADIUS 6.0
+/* The screen at infinity is surveyed out to this many of the frame's half widths. */
+#define SCREEN_REACH 6.0
+
+/* The mean light that the meter aims for, which is about that of the default view. */
+#define KEY 0.2
+/* The most that it brightens: a sky, which is meant to be dark if it was made so, and anything at all. */
+#define MOST_SKY_GAIN 5.0
+#define MOST_GAIN 256.0
+
+/* Stars that are this wide, in steps between rays, keep their light wherever they fall. */
+#define STAR_VARIANCE 0.33f
+
+static gboolean is_round(const GeoFrame *frame) {
+  return frame->projection == GEO_PROJECTION_EQUIRECTANGULAR;
+}
+
+static gboolean is_flat(const GeoFrame *frame) {
+  return !is_round(frame) && frame->projection != GEO_PROJECTION_PERSPECTIVE &&
+         frame->projection != GEO_PROJECTION_FISHEYE;
+}
+
+GeoSurveyUses geo_survey_uses(const GeoLook *look, const GeoFrame *frame) {
+  if (frame->pixels.layout == GEO_LAYOUT_RAY_MAP || geo_disk_has(look->disk, GEO_MATTER_RADIO))
+    return (GeoSurveyUses){FALSE, FALSE};
+  return (GeoSurveyUses){look->auto_exposure > 0 && look->tone_map != GEO_TONE_NONE &&
+                             frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP,
+                         frame->film.bloom > 0 && !is_round(frame) &&
+                             (!is_flat(frame) || frame->projection == GEO_PROJECTION_PLANE)};
+}
+
+static double dot(const double a[3], const double b[3]) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static void cross(const double a[3], const double b[3], double product[3]) {
+  for (int i = 0; i < 3; i++)
+    product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+}
+
+static void normalise(double v[3]) {
+  const double length = sqrt(dot(v, v));
+  for (int i = 0; i < 3; i++)
+    v[i] /= length;
+}
+
+/* Forward is where the camera sees the hole, aberration included: the look with L = p_theta = 0 that leads
+ * inwards. Each of those constants is zero on a plane of looks, and the line where the two meet crosses the
+ * unit sphere twice. Up is the way in which p_theta grows. */
+static void find_hole(const GeoViewpointF64 *view, double axes[3][3]) {
+  const double *l = view->constants[GEO_L_OVER_SIN_THETA], *p = view->constants[GEO_P_THETA];
+  double line[3], sum[3], nearest[3];
+  cross(l + 1, p + 1, line);
+  for (int i = 0; i < 3; i++)
+    sum[i] = (p[0] * l[i + 1] - l[0] * p[i + 1]) / dot(line, line);
+  cross(sum, line, nearest);
+  normalise(line);
+  const double along =
+      copysign(sqrt(fmax(1 - dot(nearest, nearest), 0)), dot(line, view->constants[GEO_DU_DTAU] + 1));
+  for (int i = 0; i < 3; i++)
+    axes[0][i] = nearest[i] + along * line[i];
+  normalise(axes[0]);
+  cross(p + 1, axes[0], axes[1]);
+  normalise(axes[1]);
+  cross(axes[0], axes[1], axes[2]);
+}
+
+static void turn_viewpoint(GeoFrame *survey, double axes[3][3]) {
+  for (int row = 0; row < GEO_PHOTON_CONSTANTS; row++) {
+    double *constants = survey->optics_f64.viewpoint.constants[row] + 1;
+    const double turned[3] = {dot(constants, axes[0]), dot(constants, axes[1]), dot(constants, axes[2])};
+    for (int i = 0; i < 3; i++)
+      survey->optics.viewpoint.constants[row][i + 1] = (float)(constants[i] = turned[i]);
+  }
+}
+
+static GeoSurvey plan_meter(const GeoScene *scene, const GeoFrame *frame) {
+  const GeoCameraInstant *instant = &scene->camera->instants[GEO_CAMERA_MIDDLE];
+  const gboolean flat = is_flat(frame);
+  const double core = flat ? CORE_RADIUS : 1 / (0.5 + fmax(instant->position[0], 0) / CORE_RADIUS);
+  const double chord = flat ? instant->field / 2 : 2 * sin(instant->field / 4);
+  const double sky = frame->sky.kind == GEO_SKY_BLACK ? 0 : frame->sky.brightness;
+  return (GeoSurvey){
+      .core = (float)core,
+      .rate = (float)asinh((flat ? SCREEN_REACH * chord : M_PI) / core),
+      .flat = flat,
+      .window = is_round(frame) ? 0 : (float)(1 / (chord * chord)),
+      .key = (float)KEY,
+      .least = (float)(KEY / MOST_GAIN + sky * KEY / MOST_SKY_GAIN),
+      .adaptation = (float)scene->look->auto_exposure,
+  };
+}
+
+GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, GeoFrame *frame,
+                         GByteArray *viewpoints) {
+  frame->survey = plan_meter(scene, frame);
+  GeoFrame survey = *frame;
+  survey.width = GEO_SURVEY_WIDTH, survey.height = GEO_SURVEY_HEIGHT;
+  survey.projection = frame->survey.flat ? GEO_PROJECTION_PLANE : GEO_PROJECTION_FISHEYE;
+  survey.sampling = (GeoSampling){0};
+  survey.pixels = (GeoPixels){.layout = GEO_LAYOUT_PACKED};
+  survey.counters = NULL;
+  survey.sky.star_variance = survey.far_sky.star_variance = STAR_VARIANCE;
+  /* A flare would pump the exposure as it went round. */
+  survey.disk.spot_brightness = 0;
+
+  GeoView between_eyes = *view;
+  between_eyes.eyes = survey.eye_positions = 1;
+  geo_plan_eye(scene, &between_eyes, 0, &survey, viewpoints);
+  double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  if (!frame->survey.flat)
+    find_hole(&survey.optics_f64.viewpoint, axes);
+  turn_viewpoint(&survey, axes);
+  for (int i = 0; i < 9; i++)
+    frame->survey.axes[i / 3][i % 3] = (float)axes[i % 3][i / 3];
+  survey.survey = frame->survey;
+  survey.survey.is_traced = TRUE;
+  return survey;
+}

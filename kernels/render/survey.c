@@ -1,0 +1,79 @@
+#include "kernels/render/survey.h"
+
+/* What a survey has in the back end's memory. Nothing reads its edges or its count of unresolved rays. */
+typedef struct {
+  float light[3 * GEO_SURVEY_RAYS];
+  float gain[32];
+} Memory;
+
+typedef struct {
+  uint32_t edges[GEO_SURVEY_RAYS], unresolved[32];
+  Memory surveys[];
+} BatchMemory;
+
+void geo_surveys_init(GeoSurveys *surveys, GeoBackend *backend, GeoChunks *chunks) {
+  *surveys =
+      (GeoSurveys){backend, chunks, .to_trace = g_array_new(FALSE, FALSE, sizeof(GeoFrame)),
+                   .to_meter = g_array_new(FALSE, FALSE, sizeof(GeoFrame)), .viewpoints = g_byte_array_new()};
+}
+
+void geo_surveys_clear(GeoSurveys *surveys) {
+  for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++)
+    geo_device_buffer_clear(surveys->backend, &surveys->memory[i]);
+  g_array_unref(surveys->to_trace);
+  g_array_unref(surveys->to_meter);
+  g_byte_array_unref(surveys->viewpoints);
+}
+
+void geo_surveys_begin_batch(GeoSurveys *surveys, guint number, guint size) {
+  surveys->batch = number % GEO_BATCHES_IN_FLIGHT, surveys->batch_size = size, surveys->count = 0;
+  /* A batch that failed may have left some. */
+  g_array_set_size(surveys->to_trace, 0);
+  g_array_set_size(surveys->to_meter, 0);
+}
+
+static void launch(GeoBackend *backend, GeoStage stage, const GeoFrame *frames, guint count) {
+  backend->launch(backend, &(GeoLaunch){geo_kernel_find(stage, frames), frames, (int)count});
+}
+
+void geo_surveys_add(GeoSurveys *surveys, const GeoScene *scene, const GeoView *view, GeoFrame *frame) {
+  GeoBackend *backend = surveys->backend;
+  const GeoSurveyUses uses = geo_survey_uses(scene->look, frame);
+  if (!uses.meters && !uses.finds_glare)
+    return;
+  BatchMemory *batch =
+      geo_device_buffer_reserve(backend, &surveys->memory[surveys->batch],
+                                sizeof *batch + surveys->batch_size * sizeof(Memory), "the light meter");
+  if (!batch || backend->error)
+    return;
+  Memory *memory = &batch->surveys[surveys->count++];
+  GeoFrame survey = geo_plan_survey(scene, view, frame, surveys->viewpoints);
+  survey.light = geo_light_image(survey.width, survey.height);
+  survey.light.values = memory->light;
+  survey.edge_buffer = batch->edges, survey.unresolved = batch->unresolved;
+  frame->survey.light = uses.finds_glare ? memory->light : NULL;
+  frame->survey.gain = uses.meters ? memory->gain : NULL;
+
+  if (survey.tracer == GEO_TRACER_HAMILTONIAN)
+    geo_chunks_run(surveys->chunks, backend, GEO_STAGE_TRACE, &survey);
+  else if (geo_kernel_find(GEO_STAGE_DRAFT, &survey))
+    g_array_append_val(surveys->to_trace, survey);
+  else
+    launch(backend, GEO_STAGE_TRACE, &survey, 1);
+  if (uses.meters) {
+    survey.width = survey.height = 1;
+    survey.survey.light = memory->light, survey.survey.gain = memory->gain;
+    g_array_append_val(surveys->to_meter, survey);
+  }
+}
+
+static void launch_all(GeoBackend *backend, GeoStage stage, GArray *frames) {
+  if (frames->len > 0)
+    launch(backend, stage, (const GeoFrame *)frames->data, frames->len);
+  g_array_set_size(frames, 0);
+}
+
+void geo_surveys_flush(GeoSurveys *surveys) {
+  launch_all(surveys->backend, GEO_STAGE_DRAFT, surveys->to_trace);
+  launch_all(surveys->backend, GEO_STAGE_METER, surveys->to_meter);
+}
