@@ -12,6 +12,7 @@ typedef struct {
   float largest_code, dither;
   float false_colour;  /* the exposure before the colour scale; 0 for none */
   float beam_sigma;    /* of a telescope's beam, which stands in for the bloom, in pixels; 0 for none */
+  float unscattered;   /* the share of the light that is not in the glow */
   float glow_scale[2]; /* from the frame's columns and rows to the glow's */
 } GeoFilm;
 

@@ -6,11 +6,12 @@
 
 /* In pixels along the frame's longer side. */
 #define MOST_IN_FINEST 1200
+#define MOST_UNHALVED 400
 #define MOST_IN_COARSEST 40
 #define MAX_LEVELS 6
 
 /* The glare is a sum of Gaussians of every width between these, in shares of the longer side. */
-#define NARROWEST (1.0 / 1400)
+#define NARROWEST (1.0 / 1000)
 #define WIDEST 0.3
 /* Each octave of width has the same share of the light, which gives an inverse square law. The narrowest have
  * this many octaves' more between them, for the halos of stars. */
@@ -33,6 +34,7 @@ typedef struct {
   double width, height; /* of the frame, in shares of its longer side */
   Level levels[MAX_LEVELS];
   int count;
+  double unscattered;
   GeoVeilPass veil;
 } Pyramid;
 
@@ -44,6 +46,10 @@ typedef struct {
 /* The light in the Gaussians up to this width. */
 static double octaves_within(double width) {
   return log2(width / NARROWEST) + HALO_OCTAVES * (1 - sqrt(NARROWEST / width));
+}
+
+static double scattered_within(const GeoFrame *frame, double width) {
+  return frame->film.bloom * octaves_within(CLAMP(width, NARROWEST, WIDEST)) / octaves_within(WIDEST);
 }
 
 static int side_of_level(double pixels, int most) {
@@ -58,20 +64,23 @@ static void plan_levels(Pyramid *pyramid) {
                           : frame->height * frame->optics_f64.row_scale / frame->optics_f64.pixel_scale;
   const double longer = fmax(frame->width, tall);
   pyramid->width = frame->width / longer, pyramid->height = tall / longer;
-  double pixels = longer / 2, narrower = 0;
+  double pixels = longer > MOST_UNHALVED ? longer / 2 : longer;
   while (pixels > MOST_IN_FINEST)
     pixels /= 2;
+  /* What is narrower than the finest level stays where it is. */
+  double narrower = scattered_within(frame, M_SQRT1_2 / pixels);
+  pyramid->unscattered = 1 - frame->film.bloom + narrower;
   for (GeoLightImage finer = frame->light;; pixels /= 2) {
     Level *level = &pyramid->levels[pyramid->count++];
     finer = level->light = level->glare =
         geo_light_image(side_of_level(pixels * pyramid->width, finer.width),
                         side_of_level(pixels * pyramid->height, finer.height));
-    const double within = octaves_within(fmin(M_SQRT2 / pixels, WIDEST)) / octaves_within(WIDEST);
+    const double within = scattered_within(frame, M_SQRT2 / pixels);
     level->weight = within - narrower, narrower = within;
     if (pixels <= MOST_IN_COARSEST)
       break;
   }
-  pyramid->veil.weight = (float)(1 - narrower);
+  pyramid->veil.weight = (float)(frame->film.bloom - narrower);
 }
 
 static void plan_veil(Pyramid *pyramid) {
@@ -140,6 +149,7 @@ void geo_glare_run(GeoBackend *backend, GeoDeviceBuffer *workspace, GeoFrame *fr
   veil(&pyramid);
   for (int i = pyramid.count - 1; i >= 0; i--)
     spread(&pyramid, i);
+  frame->film.unscattered = (float)pyramid.unscattered;
   frame->glow = pyramid.levels[0].glare;
   geo_light_scale(&frame->light, &frame->glow, frame->film.glow_scale);
 }

@@ -35,14 +35,12 @@ GEO_FN void develop_quad(const GeoFrame *frame, GeoFeatures features, vint left,
       const Vec3 glow = enlarged_light(&frame->glow, frame->projection == GEO_PROJECTION_EQUIRECTANGULAR,
                                        (to_real(x) + 0.5f) * frame->film.glow_scale[0],
                                        ((float)LANE(y, 0) + 0.5f) * frame->film.glow_scale[1]);
-      real share = splat(frame->film.bloom);
-      if (frame->projection == GEO_PROJECTION_FISHEYE) {
-        /* A dome master is black outside its circle. */
-        mask in_view;
+      const Vec3 glowing = vec3_add(vec3_scale(light[part], frame->film.unscattered), glow);
+      /* A dome master is black outside its circle. */
+      mask in_view = MASK_ALL;
+      if (frame->projection == GEO_PROJECTION_FISHEYE)
         look_direction(frame, features, 0, to_real(x) + 0.5f, to_real(y) + 0.5f, &in_view);
-        share = vselect(in_view, share, 0.0f);
-      }
-      light[part] = vec3_lerp(light[part], glow, share);
+      light[part] = vec3_select(in_view, glowing, light[part]);
     }
     if (frame->pixels.layout == GEO_LAYOUT_LIGHT_MAP)
       store_light_map(frame, x, y, light[part], (x == column) & (y == row));

@@ -120,7 +120,7 @@ def oklab_hue(light):
 
 def test_filmic_curve_rises_rolls_off_and_keeps_hue(backend, tmp_path):
     ramp = Chart(backend, tmp_path, np.outer(2.0 ** np.arange(-7, 9), [1, 0.5, 0.125]))
-    shown = linear_from_srgb(ramp.codes("RGBA64_LE", {"tone-map": "filmic"}) / 65535)
+    shown = linear_from_srgb(ramp.codes("RGBA64_LE", {"tone-map": "filmic", "auto-exposure": 0}) / 65535)
     assert np.all(np.diff(shown, axis=0) > 0)
     assert shown[-1] == pytest.approx(1, abs=0.03)
     assert 0.1 < shown[5, 0] < 0.35
