@@ -212,8 +212,16 @@ static const GeoParameter rows[] = {
 
   {"exposure", "EXPSTOPS", "Brightens or darkens the picture",
    AT(NUMBER, look.exposure), 0, "stops", -64, 64},
+  {"auto-exposure", "AUTOEXP", "How far the exposure follows what the camera sees. It never acts with "
+   "tone-map=none, or on maps", AT(NUMBER, look.auto_exposure), 0.85, "share of the stops", 0, 1},
   {"bloom", "BLOOM", "How much light the lens scatters into a glow; 0 for none",
    AT(NUMBER, look.bloom), 0.12, "share of the light", 0, 1},
+  {"streaks", "STREAKS", "How much of the bloom is drawn out into straight streaks",
+   AT(NUMBER, look.streaks), 0, "share of the bloom", 0, 1},
+  {"streak-count", "STREAKN", "Streaks through each light: 1 as in an anamorphic lens, 2 or 3 as in a telescope",
+   AT(INTEGER, look.streak_count), 2, "none", 1, 4},
+  {"streak-angle", "STREAKA", "Turns the first streak anticlockwise from the horizontal",
+   AT(NUMBER, look.streak_angle), 0, "degrees", -1e9, 1e9},
   {"tone-map", "TONEMAP", "How light becomes pixel values",
    AT(CHOICE, look.tone_map), GEO_TONE_FIRE, .choices = tone_map_type},
   {"peak-luminance", "PEAKLUM", "Brightest light in HDR10 output, where white is 203",

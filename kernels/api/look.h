@@ -47,7 +47,9 @@ typedef struct {
   double star_size, milky_way;
   int seed;
 
-  double exposure, bloom, peak_luminance;
+  double exposure, auto_exposure, bloom, peak_luminance;
+  double streaks, streak_angle;
+  int streak_count;
   int tone_map; /* GeoToneMap */
   int dither;
 } GeoLook;

@@ -1,6 +1,7 @@
 /* From a point of the frame to the direction in which the camera looks. */
 #pragma once
 
+#include "kernels/camera/spiral.h"
 #include "kernels/data/features.h"
 #include "kernels/data/precision.h"
 
@@ -14,6 +15,8 @@ GEO_FN Vec3 look_direction(const GeoFrame *frame, GeoFeatures features, scalar h
     const Vec3 look = vec3(1.0f, x * half_field, y * half_field);
     return vec3_scale(look, vrsqrt(dot(look, look)));
   }
+  if (frame->survey.is_traced)
+    return spiral_ray(&frame->survey, column, row).look;
   if (frame->projection == GEO_PROJECTION_PLANE)
     return vec3(0.0f, x * half_field, y * half_field);
 

@@ -23,7 +23,15 @@
 #define SHAPE_QUADS(name, stage) TILES(name, stage, 2)
 #define SHAPE_BATCH_QUADS SHAPE_QUADS
 #define SHAPE_QUAD_TASKS SHAPE_QUADS
-#define SHAPE_IMAGE_QUADS SHAPE_QUADS
+
+/* The lanes lie along a row. */
+#define SHAPE_IMAGE_QUADS(name, stage)                                                                       \
+  JOB(name) {                                                                                                \
+    const Tile tile = tile_of(launch, job);                                                                  \
+    for (int y = tile.top; y < tile.bottom; y += 2)                                                          \
+      for (int x = tile.left; x < tile.right; x += 2 * GEO_LANES)                                            \
+        stage(tile.frame, GEO_ALL_FEATURES, x + 2 * lane_numbers(), splat_int(y));                           \
+  }
 
 #define SHAPE_LISTED(name, stage)                                                                            \
   JOB(name) {                                                                                                \

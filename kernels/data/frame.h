@@ -14,6 +14,7 @@
 #include "kernels/data/optics.h"
 #include "kernels/data/plasma.h"
 #include "kernels/data/sky.h"
+#include "kernels/data/survey.h"
 
 #include <stdint.h>
 
@@ -65,6 +66,7 @@ typedef struct {
   GeoLightImage light, glow;
   uint32_t *edge_buffer; /* a word for each pixel of `light`: see stages/edges.h */
   GeoFilm film;
+  GeoSurvey survey;
   GeoPixels pixels;
   GeoCounters *counters; /* NULL unless statistics are wanted */
   GeoMedium medium;

@@ -15,6 +15,11 @@ typedef enum {
   GEO_STAGE_SHADE_CENTRES,
   GEO_STAGE_SHADE_LISTED,
   GEO_STAGE_BLUR,
+  GEO_STAGE_METER,
+  GEO_STAGE_SHRINK,
+  GEO_STAGE_SOURCES,
+  GEO_STAGE_VEIL,
+  GEO_STAGE_SPREAD,
   GEO_STAGE_DEVELOP,
   GEO_STAGE_SKY_PASS,
 } GeoStage;
@@ -52,6 +57,11 @@ typedef enum {
 /* X(name, stage, shape, blocks of threads to fit on a multiprocessor, features) */
 #define GEO_KERNELS_OF_image(X) \
   X(blur, BLUR, PASS, 8, GEO_ALL_FEATURES) \
+  X(meter, METER, BATCH_PIXELS, 4, GEO_ALL_FEATURES) \
+  X(shrink, SHRINK, PASS, 12, GEO_ALL_FEATURES) \
+  X(sources, SOURCES, PASS, 8, GEO_ALL_FEATURES) \
+  X(veil, VEIL, PASS, 4, GEO_ALL_FEATURES) \
+  X(spread, SPREAD, PASS, 8, GEO_ALL_FEATURES) \
   X(sky_pass, SKY_PASS, PASS, 8, GEO_ALL_FEATURES) \
   X(develop, DEVELOP, IMAGE_QUADS, 8, GEO_ALL_FEATURES)
 

@@ -123,6 +123,7 @@ void geo_renderer_begin(GeoRenderer *renderer, guint size, gboolean measured) {
   if (measured)
     geo_device_buffer_reserve(renderer->backend, &slot->counters, sizeof(GeoCounters), "statistics");
   geo_assets_begin_batch(&renderer->assets, size);
+  geo_surveys_begin_batch(&renderer->schedule.surveys, renderer->submitted, size);
 }
 
 /* All that the two eyes share, for a frame whose view and pixels are planned. */
@@ -164,6 +165,7 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
     return FALSE;
   const GeoPixels pixels = frame.pixels = stage_pixels(renderer, target);
   plan_contents(renderer, scene, target, &view, &frame);
+  geo_surveys_add(&renderer->schedule.surveys, scene, &view, &frame);
   for (int eye = 0; eye < view.eyes; eye++) {
     geo_plan_eye(scene, &view, eye, &frame, renderer->host_viewpoints);
     if (renderer->host_viewpoints->len > 0)

@@ -1,15 +1,18 @@
 #include "kernels/render/schedule.h"
 
 #include "kernels/render/blur.h"
+#include "kernels/render/glare.h"
 
 void geo_schedule_init(GeoSchedule *schedule, GeoBackend *backend) {
   *schedule = (GeoSchedule){backend, g_array_new(FALSE, FALSE, sizeof(GeoFrame))};
+  geo_surveys_init(&schedule->surveys, backend, &schedule->chunks);
 }
 
 void geo_schedule_clear(GeoSchedule *schedule) {
   geo_device_buffer_clear(schedule->backend, &schedule->light);
   geo_device_buffer_clear(schedule->backend, &schedule->bloom);
   geo_device_buffer_clear(schedule->backend, &schedule->chunks.records);
+  geo_surveys_clear(&schedule->surveys);
   g_array_unref(schedule->deferred);
 }
 
@@ -29,6 +32,7 @@ static double stage_share(GeoStage stage, const GeoSampling *sampling) {
 static void run(GeoSchedule *schedule, GeoStage stage, const GeoFrame *frames, int count, GeoPhase phase) {
   geo_schedule_end_phase(schedule, GEO_PHASE_IDLE);
   GeoBackend *backend = schedule->backend;
+  geo_surveys_flush(&schedule->surveys);
   backend->done = schedule->progress;
   backend->share = count * schedule->view_share * stage_share(stage, &frames->sampling);
   schedule->progress += backend->share;
@@ -101,7 +105,7 @@ void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
   if (sampling->max_level > 0)
     run(schedule, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);
   if (frame->film.bloom > 0) {
-    (frame->film.beam_sigma > 0 ? geo_beam_run : geo_bloom_run)(schedule->backend, &schedule->bloom, frame);
+    (frame->film.beam_sigma > 0 ? geo_beam_run : geo_glare_run)(schedule->backend, &schedule->bloom, frame);
     geo_schedule_end_phase(schedule, GEO_PHASE_BLOOM);
   }
   run(schedule, GEO_STAGE_DEVELOP, frame, 1, GEO_PHASE_DEVELOP);

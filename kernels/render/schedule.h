@@ -1,7 +1,7 @@
 /* Runs the stages that each planned view needs, and keeps the images between them. */
 #pragma once
 
-#include "kernels/render/chunks.h"
+#include "kernels/render/survey.h"
 
 typedef struct {
   GeoBackend *backend;
@@ -9,6 +9,7 @@ typedef struct {
   const GeoKernel *deferred_kernel;
   GeoDeviceBuffer light, bloom;
   GeoChunks chunks;
+  GeoSurveys surveys;
   double progress, view_share; /* of the batch: what is done, and the view in hand */
 } GeoSchedule;
 

@@ -1,6 +1,8 @@
 /* One ray a pixel, straight into the output with no image in between. */
 #pragma once
 
+#include "kernels/film/exposure.h"
+#include "kernels/film/layers.h"
 #include "kernels/film/pixels.h"
 #include "kernels/stages/sample.h"
 
@@ -10,5 +12,13 @@ GEO_FN void draft_quad(const GeoFrame *frame, GeoFeatures features, vint left, v
   sample_pixel_centres(frame, features, left, top, splat_int(0), false, sample);
   FOR_EACH_PART (part)
     light[part] = vec3_add(vec3_add(sample[part].disk, sample[part].sky), sample[part].stars);
+  if (frame_uses(frame, features, ANY_PROJECTION) && frame->survey.is_traced) {
+    FOR_EACH_PART (part)
+      store_light(&frame->light, GEO_PLANE_PICTURE, left + (quad_corner(part) & 1),
+                  top + (quad_corner(part) >> 1), finite_light(light[part]), MASK_ALL);
+    return;
+  }
+  FOR_EACH_PART (part)
+    light[part] = vec3_scale(light[part], metered_gain(frame));
   store_quad(frame, features, left, top, light);
 }

@@ -2,7 +2,8 @@
  * the back ends only spread it over threads.
  *
  *   A draft:       DRAFT
- *   Any picture:   TRACE, REFINE, BLUR for each pass of the bloom, DEVELOP
+ *   Any picture:   TRACE, REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, DEVELOP
+ *   Before either: a DRAFT or TRACE of the survey, and METER
  *   A map of rays: MAP, INTENSITY
  *
  * With the Hamiltonian integrator, INTEGRATE does a map's work. For a picture it leaves records, and
@@ -15,6 +16,9 @@
 
 #if GEO_TRACER == GEO_TRACER_NONE
 #include "kernels/film/bloom.h"
+#include "kernels/film/glare.h"
+#include "kernels/film/meter.h"
+#include "kernels/film/veil.h"
 #include "kernels/sky/mips.h"
 #include "kernels/stages/develop.h"
 #include "kernels/stages/edges.h"
@@ -42,6 +46,11 @@
 #define STAGE_SHADE_CENTRES shade_centres
 #define STAGE_SHADE_LISTED shade_listed
 #define STAGE_BLUR blur_pixel
+#define STAGE_METER meter_survey
+#define STAGE_SHRINK shrink_pixel
+#define STAGE_SOURCES list_source
+#define STAGE_VEIL veil_pixel
+#define STAGE_SPREAD spread_pixel
 #define STAGE_DEVELOP develop_quad
 #define STAGE_SKY_PASS sky_pass_texel
 

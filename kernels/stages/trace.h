@@ -1,19 +1,20 @@
 /* A picture's first pass: one ray a pixel into linear light, and into the edge buffer. */
 #pragma once
 
+#include "kernels/film/exposure.h"
 #include "kernels/film/layers.h"
 #include "kernels/stages/edges.h"
 #include "kernels/stages/sample.h"
 
 GEO_FN vuint edge_word(const GeoFrame *frame, const Sample *sample) {
-  const Vec3 light = vec3_scale(vec3_add(sample->disk, sample->sky), frame->film.exposure);
+  const Vec3 light = vec3_scale(vec3_add(sample->disk, sample->sky), whole_exposure(frame));
   const real distance = sample->edge_distance;
   vint requested_level =
       vselect_int(distance < 1.5f, 3, vselect_int(distance < 5.0f, 2, vselect_int(distance < 12.0f, 1, 0)));
   /* A quad's one-sided differences would make a star that is barely a pixel wide twinkle. */
   if (frame->sky.star_variance < 1)
     requested_level =
-        vselect_int((requested_level == 0) & ((sample->stars.x + sample->stars.z) * frame->film.exposure >
+        vselect_int((requested_level == 0) & ((sample->stars.x + sample->stars.z) * whole_exposure(frame) >
                                               vselect(distance < 40.0f, 0.0004f, 0.01f)),
                     1, requested_level);
   requested_level = vselect_int(sample->peak, PEAK_LEVEL | REQUEST_SPREADS, requested_level);

@@ -53,7 +53,7 @@ static void test_nothing_is_posted_unless_asked(const char *backend) {
 }
 
 static void test_draft_is_one_ray_a_pixel(const char *backend) {
-  g_autoptr(TestPipeline) pipeline = small_film(backend, "post-stats=true quality=draft");
+  g_autoptr(TestPipeline) pipeline = small_film(backend, "post-stats=true quality=draft auto-exposure=0");
   g_autoptr(GPtrArray) reports = reports_of(pipeline);
   g_assert_cmpuint(reports->len, ==, 5);
   for (guint i = 0; i < reports->len; i++) {

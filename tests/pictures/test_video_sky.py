@@ -82,7 +82,7 @@ def test_under_a_tone_map_a_bt709_film_looks_like_the_still_it_was_made_from(bac
     """Encoders keep a still's non-linear values, and only label them BT.709."""
     still = write_png(tmp_path / "grey.png", np.full((32, 64, 3), level))
     film = [element("filesrc", location=still), "pngdec", "videoconvert", "video/x-raw,format=I420,colorimetry=bt709"]
-    tracer = {"backend": backend, "tone-map": "filmic"}
+    tracer = {"backend": backend, "tone-map": "filmic", "auto-exposure": 0}
     assert np.abs(seen(under(film), tracer) - seen(FLAT | PANORAMA, tracer | {"sky-location": still})).max() <= 2
 
 
