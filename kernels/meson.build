@@ -36,6 +36,7 @@ kernel_sources = files(
   'render/blur.c',
   'render/chunks.c',
   'render/glare.c',
+  'render/lens.c',
   'render/renderer.c',
   'render/schedule.c',
   'render/survey.c',
@@ -51,6 +52,7 @@ kernel_sources = files(
 units = {}
 foreach unit, tracer : {
   'image': 'NONE',
+  'lens': 'NONE',
   'kerr': 'KERR',
   'kerr_f64': 'KERR',
   'wormhole': 'WORMHOLE',
@@ -58,7 +60,7 @@ foreach unit, tracer : {
   'hamiltonian_f64': 'HAMILTONIAN',
   'recorded': 'RECORDED',
 }
-  units += {unit: ['-DGEO_UNIT=' + unit, '-DGEO_TRACER=GEO_TRACER_' + tracer,
+  units += {unit: ['-DGEO_UNIT=' + unit, '-DGEO_IN_UNIT_' + unit, '-DGEO_TRACER=GEO_TRACER_' + tracer,
                    '-DGEO_DOUBLE=@0@'.format(unit.endswith('_f64').to_int())]}
 endforeach
 

@@ -63,18 +63,15 @@ static GeoStar star_of(const GeoCatalogStar *entry) {
 
 /* A counting sort, from the back so that each cell's entry ends at its first star. */
 static void fill_cells(const GeoStarLod *lod, const GeoCatalogStar *entries, const GeoStar *stars, gsize kept,
-                       gsize lasting, uint32_t *data) {
+                       uint32_t *data) {
   uint32_t *first = data + lod->first_cell;
   for (gsize i = 0; i < kept; i++)
     first[cell_of(&entries[i], lod->bands)]++;
   for (int cell = 1; cell <= 2 * lod->bands * lod->bands; cell++)
     first[cell] += first[cell - 1];
-  for (gsize i = kept; i-- > 0;) {
-    GeoStar star = stars[i];
-    star.flux *= i < lasting ? 1.0f : -1.0f;
-    memcpy(data + lod->first_star + --first[cell_of(&entries[i], lod->bands)] * STAR_WORDS, &star,
-           sizeof star);
-  }
+  for (gsize i = kept; i-- > 0;)
+    memcpy(data + lod->first_star + --first[cell_of(&entries[i], lod->bands)] * STAR_WORDS, &stars[i],
+           sizeof *stars);
 }
 
 static void add_glow(const GeoTexture *map, const GeoCatalogStar *entry, const GeoStar *star, float *rgb) {
@@ -133,12 +130,14 @@ gboolean geo_star_lods_fill(GArray *catalog, const GeoStarLod *lods, int count, 
     return FALSE;
   for (gsize i = 0; i < catalog->len; i++)
     stars[i] = star_of(&entries[i]);
+  for (int lod = 1; lod < count; lod++)
+    for (gsize i = 0; i < stars_in_lod(catalog->len, lod); i++)
+      stars[i].last_lod = (float)lod;
 
   for (int i = 0; i < count; i++) {
     const GeoTexture *map = &lods[i].rest;
     const gsize kept = stars_in_lod(catalog->len, i);
-    fill_cells(&lods[i], entries, stars, kept, i + 1 < count ? stars_in_lod(catalog->len, i + 1) : kept,
-               data);
+    fill_cells(&lods[i], entries, stars, kept, data);
     if (i == 0)
       continue;
     float *flux = g_try_new0(float, 3 * (gsize)map->width * map->height);

@@ -112,6 +112,9 @@ static int jobs_in(const GeoLaunch *launch) {
     return launch->frames->chunk.passes * launch->frames->chunk.items / GEO_GROUP_ITEMS;
   case GEO_SHAPE_CHUNK_ITEMS:
     return launch->frames->chunk.items / GEO_GROUP_ITEMS;
+  case GEO_SHAPE_CELLS:
+  case GEO_SHAPE_CELL_PIXELS:
+    return launch->frames->lens.rows;
   default:
     return launch->count * geo_cpu_tiles(launch->frames);
   }

@@ -50,11 +50,37 @@
       stage(launch->frames, GEO_ALL_FEATURES, job *GEO_GROUP_ITEMS + i + lane_numbers());                    \
   }
 
+/* A job is a row of cells. */
+#define SHAPE_CELLS(name, stage)                                                                             \
+  JOB(name) {                                                                                                \
+    for (int x = 0; x < launch->frames->lens.across; x += GEO_LANES)                                         \
+      fit_cells(launch->frames, x + lane_numbers(), job);                                                    \
+  }
+
+#define SHAPE_CELL_PIXELS(name, stage)                                                                       \
+  JOB(name) {                                                                                                \
+    for (int x = 0; x < launch->frames->lens.across; x++)                                                    \
+      interpolate_cell(launch->frames, x, job);                                                              \
+  }
+
 #define SHAPE_PASS(name, stage)                                                                              \
   JOB(name) {                                                                                                \
     for (int x = 0; x < launch->width; x += GEO_LANES)                                                       \
       stage(launch->detail, x + lane_numbers(), job);                                                        \
   }
+
+#ifdef GEO_IN_UNIT_lens
+GEO_LARGE_FN void fit_cells(const GeoFrame *frame, vint column, int row) {
+  fit_cell(frame, GEO_ALL_FEATURES, column, row);
+}
+
+GEO_LARGE_FN void interpolate_cell(const GeoFrame *frame, int column, int row) {
+  for (int y = 0; y < GEO_CELL_SIDE; y += LANES_DOWN)
+    for (int x = 0; x < GEO_CELL_SIDE; x += LANES_ACROSS)
+      interpolate_pixel(frame, GEO_ALL_FEATURES, column, row, x + lane_numbers() % LANES_ACROSS,
+                        y + lane_numbers() / LANES_ACROSS);
+}
+#endif
 
 #ifdef UNIT_REFINES_PIXELS
 /* A list of the tile's pixels for each level, taken a full set of lanes at a time. */

@@ -1,7 +1,7 @@
 /* The entry point of each kernel of one unit. */
 #include "kernels/api/tracer.h"
 
-#if GEO_TRACER == GEO_TRACER_NONE
+#ifdef GEO_IN_UNIT_image
 #include "kernels/cuda/work_list.cuh"
 #endif
 

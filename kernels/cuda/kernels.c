@@ -29,7 +29,8 @@ static gboolean load(CudaBackend *cuda, int kernel) {
 
 gboolean geo_cuda_load_kernels(CudaBackend *cuda) {
   for (int i = 0; i < KERNELS; i++)
-    if ((unit_of(i) == GEO_UNIT_kerr || unit_of(i) == GEO_UNIT_image) && !load(cuda, i))
+    if ((unit_of(i) == GEO_UNIT_kerr || unit_of(i) == GEO_UNIT_lens || unit_of(i) == GEO_UNIT_image) &&
+        !load(cuda, i))
       return FALSE;
   return TRUE;
 }

@@ -9,6 +9,8 @@
 #define ADAPTIVE_RAYS 16
 /* What a pixel costs where no ray is traced, in rays. */
 #define PIXEL_COST (1.0 / 8)
+/* The same for fitting a cell of the lens. */
+#define CELL_COST 16.0
 
 static Grid grid_over(int width, int height, int block_width, int block_height, int threads) {
   return (Grid){(width + block_width - 1) / block_width, (height + block_height - 1) / block_height, 1,
@@ -150,6 +152,17 @@ void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
     break;
   case GEO_SHAPE_CHUNK_ITEMS:
     run_chunk_items(cuda, work, &frame->chunk);
+    break;
+  case GEO_SHAPE_CELLS:
+    work.rays = CELL_COST * frame->lens.across * frame->lens.rows;
+    geo_cuda_run_bands(
+        cuda, &work,
+        grid_over(frame->lens.across, frame->lens.rows, 32, GEO_BLOCK_THREADS / 32, GEO_BLOCK_THREADS));
+    break;
+  case GEO_SHAPE_CELL_PIXELS:
+    work.rays = (double)frame->sampling.lens_samples * GEO_CELL_SIDE * GEO_CELL_SIDE * frame->lens.across *
+                frame->lens.rows;
+    geo_cuda_run_bands(cuda, &work, grid_over(frame->lens.across, frame->lens.rows, 2, 1, GEO_BLOCK_THREADS));
     break;
   case GEO_SHAPE_PASS:
     work = (Work){work.kernel, detail, .rays = launch->pixel_cost * launch->width * launch->height};

@@ -66,6 +66,20 @@
     stage(&frame, features, item); \
 }
 
+/* A warp has a row of cells, and a block as many rows as warps. */
+#define SHAPE_CELLS(stage, features) (BAND, FRAME) { \
+  const int row = block_row(band) * (GEO_BLOCK_THREADS / 32) + threadIdx.x / 32; \
+  if (row < frame.lens.rows) \
+    stage(&frame, features, blockIdx.x * 32 + threadIdx.x % 32, row); \
+}
+
+/* A block has two cells, and a warp half of one. */
+#define SHAPE_CELL_PIXELS(stage, features) (BAND, FRAME) { \
+  const int column = 2 * blockIdx.x + threadIdx.x / 64; \
+  if (column < frame.lens.across) \
+    stage(&frame, features, column, block_row(band), threadIdx.x % 8, threadIdx.x / 8 % 8); \
+}
+
 /* Names the type of the pass that a stage takes. */
 template <typename Pass> Pass pass_of(void (*stage)(const Pass *, int, int));
 

@@ -24,6 +24,7 @@ typedef struct {
 
   float inner, outer, log2_inner, inverse_log2_span;
   float inner_sharpness, outer_sharpness; /* 1 / width of each soft edge */
+  float opaque_from, opaque_to;           /* radii between which it hides all that is behind it */
   float log2_peak, cooling, beaming, brightness, turbulence;
   float ring_frequency; /* pairs of marked rings in one M */
   uint32_t seed;

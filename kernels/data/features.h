@@ -15,11 +15,13 @@
   X(STEREO_PANORAMA, frame->eye_positions > 1) \
   X(ANY_PROJECTION, frame->projection != GEO_PROJECTION_PERSPECTIVE) \
   X(ANTIALIASING, frame->sampling.max_level != 0) \
+  X(SUBPIXEL_LENS, frame->sampling.lens_samples > 1) \
   X(MOTION_BLUR, frame->sampling.blurred) \
   X(MEDIUM, frame->medium.kind != GEO_MEDIUM_NONE) \
   X(MARKED_DISK, frame->disk.surface != GEO_DISK_GAS) \
   X(HOT_SPOT, frame->disk.spot_brightness > 0) \
   X(SKY_DATA, frame->sky.kind == GEO_SKY_DATA || frame->far_sky.kind == GEO_SKY_DATA) \
+  X(FAR_SKY, frame->far_sky.kind != GEO_SKY_BLACK) \
   X(HDR_SKY, frame->sky.high_dynamic_range || frame->far_sky.high_dynamic_range) \
   X(ANY_FILM, frame->film.tone_map != GEO_TONE_FIRE || frame->film.transfer != GEO_TRANSFER_SRGB || \
               frame->film.wide_gamut || frame->pixels.sample_bytes != 1) \

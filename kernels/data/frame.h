@@ -10,6 +10,7 @@
 #include "kernels/data/disk.h"
 #include "kernels/data/film.h"
 #include "kernels/data/hamiltonian.h"
+#include "kernels/data/lens.h"
 #include "kernels/data/medium.h"
 #include "kernels/data/optics.h"
 #include "kernels/data/plasma.h"
@@ -43,6 +44,7 @@ typedef struct {
 
 typedef struct {
   int min_level, max_level, boost;
+  int lens_samples; /* of a pixel at each instant where the lens is smooth, 1 or 4; 0 to trace every ray */
   /* With an open shutter each quad of a level has its own instant, after one for the trail to start from. */
   float shutter_time; /* M */
   int blurred, first_instant[GEO_LEVELS];
@@ -75,6 +77,7 @@ typedef struct {
   const int *interrupted; /* on the CPU, becomes nonzero when the frame is no longer wanted */
   int tracer;             /* GeoTracer */
   GeoChunk chunk;
+  GeoLens lens;
   GeoWormhole wormhole;
   GeoPlasma plasma;
 } GeoFrame;

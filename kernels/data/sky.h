@@ -21,8 +21,8 @@ typedef struct {
 typedef struct {
   float direction[3];
   float log2_temperature;
-  float flux; /* steradians of a blackbody at its temperature; negative if the next level of detail leaves it
-                 out */
+  float flux;     /* steradians of a blackbody at its temperature */
+  float last_lod; /* the coarsest level of detail that has it */
 } GeoStar;
 
 #define GEO_MAX_MIPS 15

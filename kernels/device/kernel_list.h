@@ -9,6 +9,9 @@ typedef enum {
   GEO_STAGE_MAP,
   GEO_STAGE_INTENSITY,
   GEO_STAGE_DRAFT,
+  GEO_STAGE_NODES,
+  GEO_STAGE_FIT,
+  GEO_STAGE_INTERPOLATE,
   GEO_STAGE_TRACE,
   GEO_STAGE_REFINE,
   GEO_STAGE_INTEGRATE,
@@ -37,6 +40,8 @@ typedef enum {
   GEO_SHAPE_LISTED_RESUMABLE, /* the same with it, as tasks that may span launches */
   GEO_SHAPE_CHUNK_RAYS,       /* each ray of the frame's chunk, as tasks that may span launches */
   GEO_SHAPE_CHUNK_ITEMS,      /* each item of that chunk */
+  GEO_SHAPE_CELLS,            /* each cell of a band of the lens */
+  GEO_SHAPE_CELL_PIXELS,      /* each pixel of those cells */
   GEO_SHAPE_PASS,             /* each pixel of a pass over an image */
 } GeoShape;
 
@@ -44,6 +49,7 @@ typedef enum {
 /* X(unit, its tracer, its precision). The build compiles each unit apart, and kernels/meson.build lists them too. */
 #define GEO_UNITS(X) \
   X(image, GEO_TRACER_NONE, 0) \
+  X(lens, GEO_TRACER_NONE, 0) \
   X(kerr, GEO_TRACER_KERR, 0) \
   X(kerr_f64, GEO_TRACER_KERR, 1) \
   X(wormhole, GEO_TRACER_WORMHOLE, 0) \
@@ -53,6 +59,8 @@ typedef enum {
 
 #define GEO_IN_VACUUM (GEO_ALL_FEATURES & ~GEO_FEATURE_MEDIUM)
 #define GEO_FROM_AFAR (GEO_IN_VACUUM & ~(GEO_FEATURE_INGOING_CHART | GEO_FEATURE_STEREO_PANORAMA))
+#define GEO_USUAL_LOOK \
+  (GEO_IN_VACUUM & ~(GEO_FEATURE_MARKED_DISK | GEO_FEATURE_HOT_SPOT | GEO_FEATURE_FAR_SKY | GEO_FEATURE_HDR_SKY))
 
 /* X(name, stage, shape, blocks of threads to fit on a multiprocessor, features) */
 #define GEO_KERNELS_OF_image(X) \
@@ -65,11 +73,18 @@ typedef enum {
   X(sky_pass, SKY_PASS, PASS, 8, GEO_ALL_FEATURES) \
   X(develop, DEVELOP, IMAGE_QUADS, 8, GEO_ALL_FEATURES)
 
+#define GEO_KERNELS_OF_lens(X) \
+  X(fit_sharp, FIT, CELLS, 4, GEO_ALL_FEATURES & ~GEO_FEATURE_MOTION_BLUR) \
+  X(fit, FIT, CELLS, 3, GEO_ALL_FEATURES) \
+  X(interpolate_plain, INTERPOLATE, CELL_PIXELS, 8, GEO_USUAL_LOOK & ~(GEO_FEATURE_MOTION_BLUR | GEO_FEATURE_SUBPIXEL_LENS)) \
+  X(interpolate, INTERPOLATE, CELL_PIXELS, 6, GEO_ALL_FEATURES)
+
 #define GEO_KERNELS_OF_kerr(X) \
   X(map, MAP, BATCH_PIXELS, 4, GEO_ALL_FEATURES) \
   X(intensity, INTENSITY, BATCH_PIXEL_TASKS, 4, GEO_ALL_FEATURES) \
   X(draft_plain, DRAFT, QUADS, 5, 0) \
   X(draft, DRAFT, BATCH_QUADS, 4, GEO_IN_VACUUM) \
+  X(nodes, NODES, CHUNK_ITEMS, 4, GEO_IN_VACUUM) \
   X(trace_far, TRACE, QUADS, 5, GEO_FROM_AFAR & ~GEO_FEATURE_HDR_SKY) \
   X(trace, TRACE, QUADS, 4, GEO_IN_VACUUM) \
   X(trace_medium, TRACE, QUAD_TASKS, 3, GEO_ALL_FEATURES) \
@@ -82,6 +97,7 @@ typedef enum {
   X(intensity_f64, INTENSITY, BATCH_PIXEL_TASKS, 2, GEO_ALL_FEATURES)
 
 #define GEO_KERNELS_OF_wormhole(X) \
+  X(wormhole_nodes, NODES, CHUNK_ITEMS, 5, GEO_IN_VACUUM) \
   X(wormhole_trace, TRACE, QUADS, 5, GEO_IN_VACUUM) \
   X(wormhole_refine_sharp, REFINE, LISTED, 5, GEO_IN_VACUUM & ~GEO_FEATURE_MOTION_BLUR) \
   X(wormhole_refine, REFINE, LISTED_RESUMABLE, 4, GEO_IN_VACUUM)

@@ -72,6 +72,12 @@ GEO_FN void gather_pair(const uint32_t *table, vint index, vuint *first, vuint *
   *first = pair.x, *second = pair.y;
 }
 
+/* Four numbers in a row, at an index that four divides. */
+GEO_FN void scatter_four(float *table, vint index, const real values[4], mask active) {
+  if (active)
+    *(float4 *)(table + index) = make_float4(values[0], values[1], values[2], values[3]);
+}
+
 /* Adds the lanes to one of an array of counters. The whole warp calls it together. */
 #define counter_add(counters, count) counter_add_lanes(counters, sizeof(counters) / sizeof *(counters), count)
 

@@ -113,6 +113,10 @@ GEO_FN real dot(Vec3 a, Vec3 b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+GEO_FN Vec3 cross(Vec3 a, Vec3 b) {
+  return make_vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
 GEO_FN Vec3 vec3_lerp(Vec3 from, Vec3 to, real share) {
   return vec3_add(from, vec3_scale(vec3_sub(to, from), share));
 }

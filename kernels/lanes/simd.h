@@ -210,6 +210,13 @@ GEO_FN void gather_pair(const uint32_t *table, vint index, vuint *first, vuint *
   *second = gather_uint(table + 1, index);
 }
 
+/* Four numbers in a row, at an index that four divides. */
+GEO_FN void scatter_four(float *table, vint index, const real values[4], mask active) {
+  FOR_EACH_LANE (lane)
+    for (int i = 0; i < 4 && LANE(active, lane); i++)
+      table[LANE(index, lane) + i] = (float)LANE(values[i], lane);
+}
+
 #define gather gather_const
 #define pin(x) (void)(x)
 /* For a flag that another thread may set. */

@@ -75,6 +75,9 @@ void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables) {
   }
 }
 
+/* Rays go on behind the opaque disk's rim, for the footprints of their neighbours. */
+#define OPAQUE_MARGIN 1.05
+
 static float sharpness(double width) {
   return (float)(1 / fmax(width, 1e-20));
 }
@@ -89,6 +92,8 @@ GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epo
       look->spot_brightness > 0
           ? geo_spacetime_circular_orbit(&shape->spacetime, look->spot_orbit).angular_velocity
           : 0;
+  const double inner_edge = look->disk_softness * 0.4 * fmin(shape->inner, width),
+               outer_edge = look->disk_softness * width;
   return (GeoDisk){
       .surface = look->disk_surface,
       /* Rounding must not make a sharp edge transparent. */
@@ -96,8 +101,10 @@ GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epo
       .outer = (float)(shape->outer * (1 + 1e-6)),
       .log2_inner = (float)log2(shape->inner),
       .inverse_log2_span = (float)(1 / log2(shape->outer / shape->inner)),
-      .inner_sharpness = sharpness(look->disk_softness * 0.4 * fmin(shape->inner, width)),
-      .outer_sharpness = sharpness(look->disk_softness * width),
+      .inner_sharpness = sharpness(inner_edge),
+      .outer_sharpness = sharpness(outer_edge),
+      .opaque_from = (float)((shape->inner + inner_edge) * OPAQUE_MARGIN),
+      .opaque_to = (float)((shape->outer - outer_edge) / OPAQUE_MARGIN),
       .log2_peak = (float)log2_peak,
       .cooling = (float)look->disk_cooling,
       .beaming = (float)look->beaming,

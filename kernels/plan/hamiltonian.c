@@ -9,8 +9,6 @@
 #define SINGLE_CLEARANCE 1e-5
 #define DOUBLE_CLEARANCE 1e-9
 #define PICTURE_DELAY_WEIGHT 0.03
-/* Rays go on behind the opaque disk's rim, for the footprints of their neighbours. */
-#define OPAQUE_MARGIN 1.05f
 /* Nearer cameras may be inside an ergosphere or a photon orbit, where a ray's energy can be small. */
 #define PLAIN_DELAY_RADIUS 4.5
 
@@ -61,10 +59,6 @@ GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *
   const gboolean is_map = frame->pixels.layout == GEO_LAYOUT_RAY_MAP;
   /* In a picture the delay only turns the disk's pattern, which in a wormhole is at rest. */
   plan.delay_weight = geo_scalar(is_map ? 1 : plan.two_sided ? 0 : PICTURE_DELAY_WEIGHT);
-  if (!is_map && geo_disk_has(look->disk, GEO_MATTER_SURFACE)) {
-    plan.opaque_from = (frame->disk.inner + 1 / frame->disk.inner_sharpness) * OPAQUE_MARGIN;
-    plan.opaque_to = (frame->disk.outer - 1 / frame->disk.outer_sharpness) / OPAQUE_MARGIN;
-  }
   if (frame->ingoing_chart)
     plan.metric.chart = GEO_CHART_KERR_INGOING;
   plan.plain_delay =

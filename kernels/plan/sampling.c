@@ -35,11 +35,12 @@ static double outline_travel(const GeoCamera *camera, double open, int width) {
 }
 
 GeoSampling geo_plan_sampling(const GeoCamera *camera, const GeoLook *look, int width) {
-  static const GeoSampling by_quality[] = {
-      [GEO_QUALITY_DRAFT] = {0, 0, 0}, [GEO_QUALITY_NORMAL] = {0, 3, 0}, [GEO_QUALITY_BEST] = {1, 4, 1}};
+  static const GeoSampling by_quality[] = {[GEO_QUALITY_DRAFT] = {0, 0, 0, 0},
+                                           [GEO_QUALITY_NORMAL] = {0, 3, 0, 1},
+                                           [GEO_QUALITY_BEST] = {1, 4, 1, 4}};
   GeoSampling sampling = by_quality[look->quality];
   if (look->samples > 0)
-    sampling.min_level = sampling.max_level = g_bit_nth_msf(look->samples, -1) / 2;
+    sampling.min_level = sampling.max_level = g_bit_nth_msf(look->samples, -1) / 2, sampling.lens_samples = 0;
 
   const double open = look->shutter / 360;
   const double elapsed =
@@ -53,7 +54,7 @@ GeoSampling geo_plan_sampling(const GeoCamera *camera, const GeoLook *look, int 
   sampling.blurred = TRUE;
   sampling.shutter_time = (float)elapsed;
   if (look->samples == 0) {
-    sampling.min_level += 2;
+    sampling.min_level += 2, sampling.lens_samples = 1;
     while (sampling.min_level < sampling.max_level &&
            travel > PIXELS_PER_INSTANT * quads_at(sampling.min_level))
       sampling.min_level++;

@@ -13,6 +13,7 @@ void geo_schedule_clear(GeoSchedule *schedule) {
   geo_device_buffer_clear(schedule->backend, &schedule->bloom);
   geo_device_buffer_clear(schedule->backend, &schedule->chunks.records);
   geo_surveys_clear(&schedule->surveys);
+  geo_lens_clear(&schedule->lens, schedule->backend);
   g_array_unref(schedule->deferred);
 }
 
@@ -21,22 +22,29 @@ void geo_schedule_end_phase(GeoSchedule *schedule, GeoPhase phase) {
     schedule->backend->end_phase(schedule->backend, phase);
 }
 
-/* About how much of a frame's time a stage takes. */
-static double stage_share(GeoStage stage, const GeoSampling *sampling) {
+/* About how much of a frame's time a stage takes. INTERPOLATE stands for all the work on the lens. */
+static double stage_share(GeoStage stage, const GeoFrame *frame) {
+  const GeoSampling *sampling = &frame->sampling;
+  const double lens = geo_frame_has_lens(frame) ? 0.4 : 0;
   const double refining = sampling->max_level == 0   ? 0
                           : sampling->min_level == 0 ? 0.5
                                                      : 1 - 1.0 / (1 << 2 * sampling->min_level);
-  return stage == GEO_STAGE_DEVELOP ? 0 : stage == GEO_STAGE_REFINE ? refining : 1 - refining;
+  return stage == GEO_STAGE_DEVELOP ? 0
+         : stage == GEO_STAGE_INTERPOLATE
+             ? lens
+             : (1 - lens) * (stage == GEO_STAGE_REFINE ? refining : 1 - refining);
 }
 
-static void run(GeoSchedule *schedule, GeoStage stage, const GeoFrame *frames, int count, GeoPhase phase) {
+static void run(GeoSchedule *schedule, GeoStage stage, GeoFrame *frames, int count, GeoPhase phase) {
   geo_schedule_end_phase(schedule, GEO_PHASE_IDLE);
   GeoBackend *backend = schedule->backend;
   geo_surveys_flush(&schedule->surveys);
   backend->done = schedule->progress;
-  backend->share = count * schedule->view_share * stage_share(stage, &frames->sampling);
+  backend->share = count * schedule->view_share * stage_share(stage, frames);
   schedule->progress += backend->share;
-  if (frames->tracer == GEO_TRACER_HAMILTONIAN && stage != GEO_STAGE_DEVELOP)
+  if (stage == GEO_STAGE_INTERPOLATE)
+    geo_lens_run(&schedule->lens, backend, &schedule->chunks, frames);
+  else if (frames->tracer == GEO_TRACER_HAMILTONIAN && stage != GEO_STAGE_DEVELOP)
     geo_chunks_run(&schedule->chunks, backend, stage, frames);
   else
     backend->launch(backend, &(GeoLaunch){geo_kernel_find(stage, frames), frames, count});
@@ -47,7 +55,7 @@ static void run(GeoSchedule *schedule, GeoStage stage, const GeoFrame *frames, i
 void geo_schedule_flush(GeoSchedule *schedule) {
   GArray *frames = schedule->deferred;
   if (frames->len > 0)
-    run(schedule, schedule->deferred_kernel->stage, (const GeoFrame *)frames->data, (int)frames->len,
+    run(schedule, schedule->deferred_kernel->stage, (GeoFrame *)frames->data, (int)frames->len,
         GEO_PHASE_TRACE);
   g_array_set_size(frames, 0);
 }
@@ -61,7 +69,7 @@ static void defer(GeoSchedule *schedule, const GeoKernel *kernel, const GeoFrame
   g_array_append_vals(schedule->deferred, frame, 1);
 }
 
-static void run_map(GeoSchedule *schedule, const GeoFrame *frame) {
+static void run_map(GeoSchedule *schedule, GeoFrame *frame) {
   if (frame->tracer == GEO_TRACER_HAMILTONIAN) {
     run(schedule, GEO_STAGE_MAP, frame, 1, GEO_PHASE_TRACE);
     return;
@@ -100,7 +108,9 @@ void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
   if (!frame->light.values)
     return;
   frame->edge_buffer = (uint32_t *)(frame->light.values + planes * plane);
-  if (sampling->min_level == 0 || sampling->min_level < sampling->max_level)
+  if (geo_frame_has_lens(frame))
+    run(schedule, GEO_STAGE_INTERPOLATE, frame, 1, GEO_PHASE_TRACE);
+  if (sampling->min_level == 0 || sampling->min_level < sampling->max_level || frame->lens.traced)
     run(schedule, GEO_STAGE_TRACE, frame, 1, GEO_PHASE_TRACE);
   if (sampling->max_level > 0)
     run(schedule, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);

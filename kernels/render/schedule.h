@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/render/survey.h"
+#include "kernels/render/lens.h"
 
 typedef struct {
   GeoBackend *backend;
@@ -10,6 +11,7 @@ typedef struct {
   GeoDeviceBuffer light, bloom;
   GeoChunks chunks;
   GeoSurveys surveys;
+  GeoLensMemory lens;
   double progress, view_share; /* of the batch: what is done, and the view in hand */
 } GeoSchedule;
 

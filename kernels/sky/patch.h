@@ -31,6 +31,16 @@ GEO_FN Ellipse ellipse_of_step(const SkyPatch *patch, Vec3 step) {
   return ellipse;
 }
 
+/* Gives half the difference of the variances along its axes, and sets the direction of the longer. */
+GEO_FN real ellipse_long_axis(Ellipse e, real *south, real *east) {
+  const real skew = 0.5f * (e.south - e.east), gap = vsqrt(skew * skew + e.mixed * e.mixed);
+  *south = vselect(skew > 0.0f, gap + skew, e.mixed) + 1e-18f,
+  *east = vselect(skew > 0.0f, e.mixed, gap - skew);
+  const real scale = vrsqrt(*south * *south + *east * *east);
+  *south *= scale, *east *= scale;
+  return gap;
+}
+
 GEO_FN void sky_locate(Vec3 n, real *theta, real *phi, real *sin_theta) {
   *sin_theta = vsqrt(n.x * n.x + n.y * n.y);
   *theta = vatan2(*sin_theta, n.z);

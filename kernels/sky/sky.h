@@ -32,6 +32,8 @@ typedef struct {
   float star_variance; /* in steps between samples */
   bool dense;          /* there are so many in a pixel that they can afford to overlap */
   bool finds_peaks;
+  const GeoCellStar *stars; /* all that may shine on the samples, unless their count is GEO_UNLISTED_STARS */
+  int star_count;
 } SkyFilter;
 
 GEO_FN SkyLight sky_light(const GeoFrame *frame, const GeoSkyView *sky, int kind, const SkyPatch *patch,
@@ -43,7 +45,8 @@ GEO_FN SkyLight sky_light(const GeoFrame *frame, const GeoSkyView *sky, int kind
   }
   const real log2_shift = vlog2(vmax(shift, 1e-9f));
   if (sky->lods > 0)
-    light.stars = star_light(frame, sky, patch, filter.star_variance, log2_shift, active, &light.diffuse);
+    light.stars = star_light(frame, sky, patch, filter.star_variance, filter.stars, filter.star_count,
+                             log2_shift, active, &light.diffuse);
   if (sky->mips > 0) {
     const Vec3 picture = picture_light(
         sky, patch, filter.dense && sky->high_dynamic_range ? MIP_OVERSAMPLING : MIP_SHARPNESS, active);

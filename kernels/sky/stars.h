@@ -20,45 +20,38 @@
 /* Stars in reach of a sample before the faintest start to merge. */
 #define STAR_BUDGET 12.0f
 
-typedef struct {
-  const SkyPatch *patch;
-  Ellipse inverse; /* of the covariance, times -1/2 in powers of two */
-  real log2_shift;
-  real fading; /* the weight of the stars that the next level of detail leaves out */
-  vint first_star;
-} StarSearch;
-
-GEO_FN Vec3 stars_in_range(const GeoFrame *frame, const GeoSkyView *sky, const StarSearch *search, vint star,
-                           vint end) {
+/* `at` is a star's first word. */
+GEO_FN Vec3 star_direction(const GeoSkyView *sky, vint at) {
   const float *data = (const float *)sky->data;
-  Vec3 sum = vec3(0.0f, 0.0f, 0.0f);
-  ROLLED
-  for (; any_lane(star < end); star += 1) {
-    const vint at = search->first_star + vselect_int(star < end, star, 0) * WORDS(GeoStar);
-    const Vec3 offset =
-        vec3_sub(vec3(gather_const(data, at), gather_const(data + 1, at), gather_const(data + 2, at)),
-                 search->patch->direction);
-    const real south = dot(offset, search->patch->south), east = dot(offset, search->patch->east);
-    const real exponent = south * (search->inverse.south * south + 2.0f * search->inverse.mixed * east) +
-                          search->inverse.east * east * east;
-    const mask lit =
-        (star < end) & (exponent > -0.72134752f * STAR_REACH * STAR_REACH) & (dot(offset, offset) < 2.0f);
-    if (!any_lane(lit))
-      continue;
-    const real flux = gather_const(data + WORD_OF(GeoStar, flux), at);
-    const real weight =
-        vselect(flux < 0.0f, -flux * search->fading, flux) * vmax(vexp2(exponent) - STAR_FLOOR, 0.0f);
-    const Vec3 colour =
-        blackbody(frame, gather_const(data + WORD_OF(GeoStar, log2_temperature), at) + search->log2_shift);
-    sum = vec3_add(sum, vec3_scale(colour, vselect(lit, weight, 0.0f)));
-  }
-  return sum;
+  return vec3(gather_const(data, at), gather_const(data + 1, at), gather_const(data + 2, at));
+}
+
+GEO_FN Vec3 star_colour(const GeoFrame *frame, const GeoSkyView *sky, vint at, real log2_shift) {
+  return blackbody(frame, gather_const((const float *)sky->data + WORD_OF(GeoStar, log2_temperature), at) +
+                              log2_shift);
+}
+
+GEO_FN vint lod_word(const GeoSkyView *sky, vint lod) {
+  return WORD_OF(GeoSkyIndex, lods) + clamp_index(lod, splat_int(sky->lods - 1)) * WORDS(GeoStarLod);
+}
+
+/* The level of detail, with its fraction, for images whose two variances have this sum. */
+GEO_FN real star_depth(const GeoSkyView *sky, real size) {
+  const real in_reach = sky->star_density * (2 * STAR_REACH * STAR_REACH / STAR_BUDGET) * size;
+  return vclamp(0.5f * vlog2(in_reach), 0.0f, (float)(sky->lods - 1));
 }
 
 /* The stars of a band are stored in order of azimuth, so a box of cells is one or two runs in each band. */
-GEO_FN Vec3 stars_in_box(const GeoFrame *frame, const GeoSkyView *sky, const StarSearch *search, vint lod,
-                         real half_height, real half_width, mask active) {
-  const SkyPatch *patch = search->patch;
+typedef struct {
+  vint row, last_row; /* words of the table of cells: the band in hand, and the last */
+  vint cells, first_star;
+  vint first, end; /* cells of a band; the end may be past the band's own */
+  mask wrapped;    /* the band's second run is next */
+} StarBox;
+
+GEO_FN StarBox star_box(const GeoSkyView *sky, const SkyPatch *patch, vint lod, real half_height,
+                        real half_width, mask active) {
+  lod = lod_word(sky, lod);
   const vint bands = sky_word(sky, lod + WORD_OF(GeoStarLod, bands)), cells = 2 * bands;
   const vint first_cell = sky_word(sky, lod + WORD_OF(GeoStarLod, first_cell));
   const real per_radian = to_real(bands) * (1 / PI);
@@ -70,30 +63,86 @@ GEO_FN Vec3 stars_in_box(const GeoFrame *frame, const GeoSkyView *sky, const Sta
   const real polar_reach = half_height * (1.0f + 0.6f * square(half_height)) +
                            half_width * vmin(vselect(round_pole, 1.1f, 0.6f * azimuth_reach), 1.1f);
   const real west = (patch->phi + PI - azimuth_reach) * per_radian;
-  const vint first = vselect_int(round_pole, 0, wrap_index(to_int(vfloor(west)), cells));
   const vint count = to_int(vfloor(west + 2.0f * azimuth_reach * per_radian) - vfloor(west)) + 1;
-  const vint end = first + vselect_int(round_pole | (count > cells), cells, count);
+  StarBox box;
+  box.cells = cells, box.first_star = sky_word(sky, lod + WORD_OF(GeoStarLod, first_star));
+  box.first = vselect_int(round_pole, 0, wrap_index(to_int(vfloor(west)), cells));
+  box.end = box.first + vselect_int(round_pole | (count > cells), cells, count);
+  box.row = first_cell + cells * clamp_index(to_int((patch->theta - polar_reach) * per_radian), bands - 1);
+  box.last_row = vselect_int(
+      active, first_cell + cells * clamp_index(to_int((patch->theta + polar_reach) * per_radian), bands - 1),
+      -1);
+  box.wrapped = MASK_NONE;
+  return box;
+}
 
-  vint band = clamp_index(to_int((patch->theta - polar_reach) * per_radian), bands - 1);
-  const vint last_band =
-      vselect_int(active, clamp_index(to_int((patch->theta + polar_reach) * per_radian), bands - 1), -1);
+/* Gives the lanes that have another run, and sets its words. The others get an empty one. */
+GEO_FN mask star_box_next_run(StarBox *box, const GeoSkyView *sky, mask active, vint *begin, vint *end) {
+  active &= box->row <= box->last_row;
+  const mask wraps = box->end > box->cells;
+  const vint from = vselect_int(box->wrapped, 0, box->first);
+  const vint to = vselect_int(box->wrapped, box->end - box->cells, vselect_int(wraps, box->cells, box->end));
+  *begin = box->first_star + WORDS(GeoStar) * sky_word(sky, vselect_int(active, box->row + from, 0));
+  *end = box->first_star + WORDS(GeoStar) * sky_word(sky, vselect_int(active, box->row + to, 0));
+  box->wrapped = wraps & mask_not(box->wrapped);
+  box->row += vselect_int(box->wrapped, 0, box->cells);
+  return active;
+}
+
+/* How stars shine on one sample. */
+typedef struct {
+  Vec3 direction;
+  Vec3 axes[2]; /* the Gaussian is 2 to the power of minus the squares of a star's offset along these */
+  real depth;
+} StarImage;
+
+#define STAR_REACH_EXPONENT (0.72134752f * STAR_REACH * STAR_REACH)
+
+GEO_FN real star_exponent(const StarImage *image, Vec3 offset) {
+  return square(dot(offset, image->axes[0])) + square(dot(offset, image->axes[1]));
+}
+
+/* A star fades as the level of detail passes the last that has it. */
+GEO_FN real star_weight(const StarImage *image, real exponent, real last_lod) {
+  return saturate(last_lod + 1.0f - image->depth) * vmax(vexp2(-exponent) - STAR_FLOOR, 0.0f);
+}
+
+GEO_FN Vec3 stars_in_box(const GeoFrame *frame, const GeoSkyView *sky, const StarImage *image, StarBox box,
+                         real log2_shift) {
+  const float *data = (const float *)sky->data;
   Vec3 sum = vec3(0.0f, 0.0f, 0.0f);
   ROLLED
-  for (; any_lane(band <= last_band); band += 1) {
-    const vint row = first_cell + band * cells;
-    vint from = first, to = end;
+  while (any_lane(box.row <= box.last_row)) {
+    vint star, end;
+    star_box_next_run(&box, sky, MASK_ALL, &star, &end);
     ROLLED
-    for (mask open = band <= last_band; any_lane(open); from = splat_int(0), to -= cells, open &= to > 0) {
-      const vint begin = sky_word(sky, vselect_int(open, row + from, 0));
-      const vint finish = sky_word(sky, vselect_int(open, row + vselect_int(to > cells, cells, to), 0));
-      sum = vec3_add(sum, stars_in_range(frame, sky, search, begin, finish));
+    for (; any_lane(star < end); star += WORDS(GeoStar)) {
+      const vint at = vselect_int(star < end, star, box.first_star);
+      const Vec3 offset = vec3_sub(star_direction(sky, at), image->direction);
+      const real exponent = star_exponent(image, offset);
+      const mask lit = (star < end) & (exponent < STAR_REACH_EXPONENT) & (dot(offset, offset) < 2.0f);
+      if (!any_lane(lit))
+        continue;
+      const real weight = gather_const(data + WORD_OF(GeoStar, flux), at) *
+                          star_weight(image, exponent, gather_const(data + WORD_OF(GeoStar, last_lod), at));
+      sum = vec3_add(sum, vec3_scale(star_colour(frame, sky, at, log2_shift), vselect(lit, weight, 0.0f)));
     }
   }
   return sum;
 }
 
-GEO_FN vint lod_word(const GeoSkyView *sky, vint lod) {
-  return WORD_OF(GeoSkyIndex, lods) + clamp_index(lod, splat_int(sky->lods - 1)) * WORDS(GeoStarLod);
+GEO_FN Vec3 stars_in_list(const StarImage *image, const GeoCellStar *stars, int count) {
+  Vec3 sum = vec3(0.0f, 0.0f, 0.0f);
+  ROLLED
+  for (int i = 0; i < count; i++) {
+    const GeoCellStar star = stars[i];
+    const real exponent = star_exponent(
+        image, vec3_sub(vec3(star.direction[0], star.direction[1], star.direction[2]), image->direction));
+    if (any_lane(exponent < STAR_REACH_EXPONENT))
+      sum = vec3_add(sum, vec3_scale(vec3(star.light[0], star.light[1], star.light[2]),
+                                     star_weight(image, exponent, splat(star.last_lod))));
+  }
+  return sum;
 }
 
 /* On an Einstein ring the footprint has no breadth, and within a star's width of one its breadth is no
@@ -106,38 +155,47 @@ GEO_FN real breadth_to_add(const GeoSkyView *sky, Ellipse footprint) {
               0.0f);
 }
 
-/* `variance` is that of a star's image, in steps between samples. The glow of merged stars is not yet
- * shifted. */
+/* Of the stars that the level of detail leaves out. It is not yet shifted. */
+GEO_FN Vec3 merged_glow(const GeoSkyView *sky, const SkyPatch *patch, real depth, mask active) {
+  const real merged = depth - vfloor(depth);
+  Vec3 glow = vec3(0.0f, 0.0f, 0.0f);
+  ROLLED
+  for (int next = !any_lane(active & (depth >= 1.0f)); next < 2 && any_lane(active & (depth > 0.0f));
+       next++) {
+    const Texture rest = texture_at(sky, lod_word(sky, to_int(depth) + next) + WORD_OF(GeoStarLod, rest));
+    glow = vec3_add(glow, vec3_scale(bilinear_light(sky, &rest, patch->theta, patch->phi),
+                                     next ? merged : 1.0f - merged));
+  }
+  return glow;
+}
+
+/* `variance` is that of a star's image, in steps between samples. The stars are `count` of a list, or else
+ * are searched for. */
 GEO_FN Vec3 star_light(const GeoFrame *frame, const GeoSkyView *sky, const SkyPatch *patch, float variance,
-                       real log2_shift, mask active, Vec3 *glow) {
-  Ellipse image =
+                       const GeoCellStar *stars, int count, real log2_shift, mask active, Vec3 *glow) {
+  Ellipse spread =
       ellipse_sum(patch->footprint, splat(variance), patch->trail, splat(TRAIL_DEVIATION * TRAIL_DEVIATION));
-  const real size = image.south + image.east, shrink = vmin(WIDEST_STAR_VARIANCE * recip(size), 1.0f);
+  const real size = spread.south + spread.east, shrink = vmin(WIDEST_STAR_VARIANCE * recip(size), 1.0f);
+  StarImage image;
+  image.direction = patch->direction, image.depth = star_depth(sky, size * shrink);
+  *glow = merged_glow(sky, patch, image.depth, active);
+  if (count == 0)
+    return vec3(0.0f, 0.0f, 0.0f);
+
   const real least =
       STAR_RADIUS * STAR_RADIUS + (1e-6f * size + variance * breadth_to_add(sky, patch->footprint)) * shrink;
-  image.south = image.south * shrink + least, image.mixed *= shrink, image.east = image.east * shrink + least;
-  const real inverse_area = vrsqrt(image.south * image.east - image.mixed * image.mixed);
-
-  const real in_reach =
-      sky->star_density * (2 * STAR_REACH * STAR_REACH / STAR_BUDGET) * (image.south + image.east);
-  const real depth = vclamp(0.5f * vlog2(in_reach), 0.0f, (float)(sky->lods - 1)),
-             merged = depth - vfloor(depth);
-  const vint lod = to_int(depth);
-  *glow = vec3(0.0f, 0.0f, 0.0f);
-  ROLLED
-  for (int next = 0; next < 2 && any_lane(active & (depth > 0.0f)); next++) {
-    const Texture rest = texture_at(sky, lod_word(sky, lod + next) + WORD_OF(GeoStarLod, rest));
-    *glow = vec3_add(*glow, vec3_scale(bilinear_light(sky, &rest, patch->theta, patch->phi),
-                                       next ? merged : 1.0f - merged));
-  }
-
-  const real factor = -0.72134752f * square(inverse_area);
-  const StarSearch search = {patch,
-                             {image.east * factor, -image.mixed * factor, image.south * factor},
-                             log2_shift,
-                             1.0f - merged,
-                             sky_word(sky, lod_word(sky, lod) + WORD_OF(GeoStarLod, first_star))};
-  const Vec3 sum = stars_in_box(frame, sky, &search, lod_word(sky, lod), STAR_REACH * vsqrt(image.south),
-                                STAR_REACH * vsqrt(image.east), active);
-  return vec3_scale(sum, STAR_NORM * inverse_area);
+  spread.south = spread.south * shrink + least, spread.mixed *= shrink,
+  spread.east = spread.east * shrink + least;
+  /* Cholesky's factors of the covariance. */
+  const real along = vrsqrt(spread.south), lean = spread.mixed * square(along),
+             across = vrsqrt(spread.east - lean * spread.mixed);
+  image.axes[0] = vec3_scale(patch->south, 0.8493218f * along);
+  image.axes[1] = vec3_scale(vec3_sub(patch->east, vec3_scale(patch->south, lean)), 0.8493218f * across);
+  const Vec3 sum =
+      count > 0 ? stars_in_list(&image, stars, count)
+                : stars_in_box(frame, sky, &image,
+                               star_box(sky, patch, to_int(image.depth), STAR_REACH * vsqrt(spread.south),
+                                        STAR_REACH * vsqrt(spread.east), active),
+                               log2_shift);
+  return vec3_scale(sum, STAR_NORM * along * across);
 }

@@ -78,16 +78,14 @@ GEO_FN Vec3 trilinear_light(const GeoSkyView *sky, real level, real theta, real 
  * mip's texels are `texel_steps` times the footprint's breadth. */
 GEO_FN Vec3 picture_light(const GeoSkyView *sky, const SkyPatch *patch, float texel_steps, mask active) {
   const Ellipse e = filter_of(patch);
-  const real mean = 0.5f * (e.south + e.east), skew = 0.5f * (e.south - e.east),
-             gap = vsqrt(skew * skew + e.mixed * e.mixed);
+  real south, east;
+  const real mean = 0.5f * (e.south + e.east), gap = ellipse_long_axis(e, &south, &east);
   const real length = vsqrt(mean + gap), breadth = vsqrt(vmax(mean - gap, 0.0f));
   const real width = vmax(texel_steps * vmax(breadth, length * (1 / MAX_TAPS)), sky->texel_angle);
   const real level = vclamp(vlog2(width * recip(splat(sky->texel_angle))), 0.0f, (float)(sky->mips - 1));
   const real taps = vclamp(vfloor(texel_steps * length * recip(width) + 0.9f), 1.0f, MAX_TAPS);
 
-  const real south = vselect(skew > 0.0f, gap + skew, e.mixed),
-             east = vselect(skew > 0.0f, e.mixed, gap - skew);
-  const real stride = length * recip(taps) * vrsqrt(south * south + east * east + 1e-37f);
+  const real stride = length * recip(taps);
   const Vec3 step =
       vec3_add(vec3_scale(patch->south, south * stride), vec3_scale(patch->east, east * stride));
   Vec3 sum = vec3(0.0f, 0.0f, 0.0f);

@@ -9,7 +9,7 @@
 GEO_FN void draft_quad(const GeoFrame *frame, GeoFeatures features, vint left, vint top) {
   Sample sample[QUAD_PARTS];
   Vec3 light[QUAD_PARTS];
-  sample_pixel_centres(frame, features, left, top, splat_int(0), false, sample);
+  sample_pixel_centres(frame, features, left, top, splat_int(0), MASK_ALL, false, sample);
   FOR_EACH_PART (part)
     light[part] = vec3_add(vec3_add(sample[part].disk, sample[part].sky), sample[part].stars);
   if (frame_uses(frame, features, ANY_PROJECTION) && frame->survey.is_traced) {

@@ -1,12 +1,17 @@
 /* Adaptive antialiasing: which pixels get more rays.
  *
  * The first pass leaves a word for each pixel in the edge buffer: its colour but for the stars, 8 bits a
- * component, then 5 bits of hit id (see sample.h) and 3 of the level that it asks for itself. A pixel's level
+ * component, then 5 bits of hit id and 3 of the level that it asks for itself. A pixel's level
  * depends on those words alone. */
 #pragma once
 
 #include "kernels/data/frame.h"
 #include "kernels/lanes/lanes.h"
+
+/* A hit id has five bits. It is that of the first thing that the ray meets, plus the low bits of its count of
+ * equatorial crossings: 3 of them on the sky, 2 on a wormhole's far sky and 4 on the disk. 0 is for a ray
+ * that is out of view or unresolved. */
+enum { HIT_ID_HORIZON = 1, HIT_ID_SKY = 2, HIT_ID_FAR_SKY = 10, HIT_ID_DISK = 16 };
 
 #define HIT_ID_SHIFT 24
 #define REQUESTED_LEVEL_SHIFT 29
@@ -15,6 +20,16 @@
 #define REQUEST_SPREADS 4
 #define PEAK_LEVEL 3
 #define SMALL_FRAME_WIDTH 1000
+#define TAPPED_THRESHOLD 120
+/* The word of a cell of the lens that does not fit. */
+#define TRACED_CELL (1 << REQUESTED_LEVEL_SHIFT)
+
+/* Of a pixel in the frame. */
+GEO_FN mask is_traced(const GeoFrame *frame, vint column, vint row) {
+  if (!frame->lens.traced)
+    return MASK_ALL;
+  return gather_uint(frame->lens.traced, (row >> 3) * frame->lens.across + (column >> 3)) != 0u;
+}
 
 GEO_FN vuint edge_component(real light) {
   return (vuint)to_int(255.0f * vsqrt(saturate(light * recip(light + 0.8f))));
@@ -36,7 +51,7 @@ GEO_FN vint edge_curvature(vuint before, vuint here, vuint after, vint largest) 
 GEO_FN vint pixel_level(const GeoFrame *frame, vint column, vint row) {
   const GeoSampling *sampling = &frame->sampling;
   const mask inside = (column < frame->width) & (row < frame->height);
-  if (sampling->min_level == sampling->max_level)
+  if (sampling->min_level == sampling->max_level && !frame->lens.traced)
     return vselect_int(inside, sampling->min_level, 0);
 
   const int pitch = frame->light.pitch;
@@ -56,10 +71,17 @@ GEO_FN vint pixel_level(const GeoFrame *frame, vint column, vint row) {
       ((here | left | right | above | below) >> REQUESTED_LEVEL_SHIFT & REQUEST_SPREADS) != 0u;
   const vint requested_level = vselect_int(beside_peak, PEAK_LEVEL, (vint)(here >> REQUESTED_LEVEL_SHIFT));
   /* In a small frame far more of the picture is detail on the scale of a pixel. */
-  const int slight = frame->width < SMALL_FRAME_WIDTH ? 9 : 16, sharp = 3 * slight;
+  const int threshold = frame->width < SMALL_FRAME_WIDTH ? 9 : 16;
+  /* Where the lens is smooth, no thin image can hide in an edge, and the disk's pattern has had its taps. */
+  const mask traced = is_traced(frame, vselect_int(inside, column, 0), vselect_int(inside, row, 0));
+  const mask tapped = mask_not(traced | on_edge) & ((here >> HIT_ID_SHIFT & HIT_ID_DISK) != 0u);
+  const vint slight = vselect_int(tapped, TAPPED_THRESHOLD, threshold), sharp = 3 * slight;
   vint level = vselect_int(on_edge & (bend > sharp), 3,
-                           vselect_int(on_edge | (bend > sharp), 2, vselect_int(bend > slight, 1, 0)));
-  level = vselect_int(requested_level > level, requested_level, level) + sampling->boost;
+                           vselect_int((on_edge & (traced | (bend > slight))) | (bend > sharp), 2,
+                                       vselect_int(bend > slight, 1, 0)));
+  level = vselect_int(requested_level > level, requested_level, level);
+  const mask refined = inside & (traced | (level > sampling->blurred));
+  level += sampling->boost;
   level = vselect_int(level < sampling->min_level, sampling->min_level, level);
-  return vselect_int(inside, vselect_int(level > sampling->max_level, sampling->max_level, level), 0);
+  return vselect_int(refined, vselect_int(level > sampling->max_level, sampling->max_level, level), 0);
 }

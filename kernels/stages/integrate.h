@@ -47,7 +47,7 @@ GEO_FN mask cross_equator(Integration *state, const GeoFrame *frame, const GeoHa
       const DiskHit hit = hamiltonian_disk_hit(plan, &ray->conserved, &there, on_disk);
       record_disk_hit(&frame->chunk, number, &state->disk_hits, disk_hit_layer(ray->order, state->disk_hits),
                       &hit, on_disk);
-      stopped = on_disk & (hit.radius > plan->opaque_from) & (hit.radius < plan->opaque_to);
+      stopped = on_disk & (hit.radius > frame->disk.opaque_from) & (hit.radius < frame->disk.opaque_to);
     }
   }
   dense->end = vselect(stopped, share, dense->end);

@@ -60,9 +60,7 @@ GEO_FN bool refinement_advance(Refinement *refinement, const GeoFrame *frame, Ge
   const int instant = blurred ? frame->sampling.first_instant[pixel->level] + 1 + index : 0;
   const float rays = (float)(4 * quads);
   Quad quad;
-  /* The rays' own spread adds to a star's width. Their lattice is 1 + 1/rays times as open as a square one.
-   */
-  quad.star_variance = (frame->sky.star_variance - (1 - 1 / (rays * rays)) / 12) * rays * rays / (rays + 1);
+  quad.star_variance = star_variance_among(frame, rays);
   quad.counted = pixel->listed, quad.instants = (float)quads;
   quad.duration = blurred ? frame->sampling.shutter_time / (float)quads : 0;
   quad.view = viewpoint_at(frame, features, blurred, instant);

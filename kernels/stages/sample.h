@@ -1,27 +1,10 @@
 /* The light along a quad of rays: through the disk's layers, front to back, and on to the sky. */
 #pragma once
 
-#include "kernels/matter/thin_disk.h"
-#include "kernels/sky/sky.h"
-#include "kernels/stages/edges.h"
 #include "kernels/stages/quad.h"
+#include "kernels/stages/shade.h"
 
-/* Less than this share of the light behind gets through nothing. */
-#define OPAQUE 0.002f
 #define MAX_LAYERS 12
-
-/* A hit id has five bits. It is that of the first thing that the ray meets, plus the low bits of its count of
- * equatorial crossings: 3 of them on the sky, 2 on a wormhole's far sky and 4 on the disk. 0 is for a ray
- * that is out of view or unresolved. */
-enum { HIT_ID_HORIZON = 1, HIT_ID_SKY = 2, HIT_ID_FAR_SKY = 10, HIT_ID_DISK = 16 };
-
-typedef struct {
-  Vec3 disk, sky, stars;
-  real shadow;
-  vint hit_id;        /* differs between rays with an edge between them */
-  real edge_distance; /* from the shadow's edge, where the photon rings pile up, in steps between samples */
-  mask peak;          /* it is near a peak of the sky's picture */
-} Sample;
 
 /* The sky's direction at the previous instant, for the trails of motion blur. */
 typedef struct {
@@ -43,13 +26,8 @@ GEO_FN void measure_edge_distance(const GeoFrame *frame, const Ray ray[QUAD_PART
   }
 }
 
-/* Neighbours that missed this layer hold NaN, and then the footprint is the whole disk. */
-GEO_FN real footprint_width(real across, real down) {
-  return vmin(vsqrt(across * across + down * down), 1.0f);
-}
-
 GEO_FN void shade_layer(const GeoFrame *frame, GeoFeatures features, const Quad *quad, int order,
-                        Ray ray[QUAD_PARTS], real transmittance[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
+                        Ray ray[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
   DiskHit hit[QUAD_PARTS];
   real log2_radius[QUAD_PARTS];
   mask here[QUAD_PARTS];
@@ -66,36 +44,34 @@ GEO_FN void shade_layer(const GeoFrame *frame, GeoFeatures features, const Quad 
                         quad_other(log2_radius[part], part, QUAD_DOWN) - patch.log2_radius);
     const real swept = footprint_width(wrap_angle(quad_other(hit[part].azimuth, part, QUAD_ACROSS) - azimuth),
                                        wrap_angle(quad_other(hit[part].azimuth, part, QUAD_DOWN) - azimuth));
-    patch.turns_width = vmax(swept, hit[part].angular_velocity * quad->duration) * (0.5f / PI);
+    patch.turns_width = footprint_turns(swept, &hit[part], quad->duration);
     if (!any_lane(here[part]))
       continue;
 
     const DiskSurface surface =
         disk_surface(frame, features, ray_comes_from_above(&ray[part], frame), &hit[part], &patch,
                      quad_time(quad) - hit[part].delay, here[part]);
-    const real opacity = vmin(surface.opacity * (1 + OPAQUE), 1.0f), before = transmittance[part];
-    sample[part].disk =
-        vec3_select(here[part], vec3_add(sample[part].disk, vec3_scale(surface.light, before * opacity)),
-                    sample[part].disk);
-    transmittance[part] = vselect(here[part], before * (1.0f - opacity), before);
-    sample[part].hit_id =
-        vselect_int(here[part] & (sample[part].hit_id == 0), HIT_ID_DISK + (order & 15), sample[part].hit_id);
+    sample_add_layer(&sample[part], &surface, order, here[part]);
     if (order == 0)
-      sample[part].edge_distance = vselect(transmittance[part] > 0.0f, sample[part].edge_distance, NEVER);
+      sample[part].edge_distance =
+          vselect(sample[part].transmittance > 0.0f, sample[part].edge_distance, NEVER);
     ray_pass_disk(&ray[part], here[part]);
   }
   /* A hidden ray goes on while a neighbour needs it for a footprint. */
+  real transmittance[QUAD_PARTS];
+  FOR_EACH_PART (part)
+    transmittance[part] = sample[part].transmittance;
   const mask hidden = quad_sum(transmittance) == 0.0f;
   FOR_EACH_PART (part)
     ray[part].status = vselect_int(hidden, RAY_ABSORBED, ray[part].status);
 }
 
 GEO_FN void shade_medium(const GeoFrame *frame, GeoFeatures features, const Quad *quad, Ray ray[QUAD_PARTS],
-                         real transmittance[QUAD_PARTS], Sample sample[QUAD_PARTS]) {
+                         Sample sample[QUAD_PARTS]) {
   FOR_EACH_PART (part) {
     const TransferResult through = quad_ray_transfer(&ray[part], frame, features, quad, part);
     sample[part].disk = vec3_scale(through.transfer.light, frame->medium.white);
-    transmittance[part] = through.transfer.transmittance;
+    sample[part].transmittance = through.transfer.transmittance;
     ray[part].status = vselect_int(through.unresolved, GEO_HIT_UNRESOLVED, ray[part].status);
     /* A medium has no edges of its own, and hides those behind it. */
     sample[part].hit_id = vselect_int(through.hidden, HIT_ID_DISK, 0);
@@ -105,9 +81,8 @@ GEO_FN void shade_medium(const GeoFrame *frame, GeoFeatures features, const Quad
 
 /* `status` chooses a wormhole's side. */
 GEO_FN void shade_sky(const GeoFrame *frame, GeoFeatures features, int status, const Quad *quad,
-                      const Ray ray[QUAD_PARTS], const real transmittance[QUAD_PARTS], bool finds_edges,
-                      Trail *trail, Sample sample[QUAD_PARTS]) {
-  const GeoSkyView *sky = status == GEO_HIT_SKY ? &frame->sky : &frame->far_sky;
+                      const Ray ray[QUAD_PARTS], bool finds_edges, Trail *trail, Sample sample[QUAD_PARTS]) {
+  const GeoSkyView *sky = sky_of(frame, status);
   Vec3 direction[QUAD_PARTS];
   FOR_EACH_PART (part) {
     /* A lane that ends elsewhere is far from every direction, which tells its neighbours. */
@@ -116,7 +91,7 @@ GEO_FN void shade_sky(const GeoFrame *frame, GeoFeatures features, int status, c
     direction[part] = vec3_select(ray[part].status == status, n, vec3(4.0f, 0.0f, 0.0f));
   }
   FOR_EACH_PART (part) {
-    const mask escaped = ray[part].status == status, seen = escaped & (transmittance[part] > 0.0f);
+    const mask escaped = ray[part].status == status, seen = escaped & (sample[part].transmittance > 0.0f);
     const Vec3 n = direction[part];
     const Vec3 across = vec3_sub(quad_other_vec3(direction[part], part, QUAD_ACROSS), n);
     const Vec3 down = vec3_sub(quad_other_vec3(direction[part], part, QUAD_DOWN), n);
@@ -133,17 +108,10 @@ GEO_FN void shade_sky(const GeoFrame *frame, GeoFeatures features, int status, c
             (patch.trail.south + patch.trail.east) * recip(patch.footprint.south + patch.footprint.east);
         patch.widening = vmin(1.0f + 4.0f * motion, quad->instants);
       }
-      const SkyFilter filter = {quad->star_variance, 4 * quad->instants >= 1 << 2 * PEAK_LEVEL,
-                                finds_edges && features & GEO_FEATURE_HDR_SKY};
-      const SkyLight light = sky_light(frame, sky, features & GEO_FEATURE_SKY_DATA ? sky->kind : GEO_SKY_GRID,
-                                       &patch, filter, ray_sky_redshift(&ray[part], frame), seen);
-      sample[part].peak |= light.peak;
-      const real share = transmittance[part] * sky->brightness;
-      const Vec3 weight = status == GEO_HIT_SKY
-                              ? vec3(share, share, share)
-                              : vec3_scale(vec3(sky->tint[0], sky->tint[1], sky->tint[2]), share);
-      sample[part].sky = vec3_select(seen, vec3_mul(light.diffuse, weight), sample[part].sky);
-      sample[part].stars = vec3_select(seen, vec3_mul(light.stars, weight), sample[part].stars);
+      const SkyFilter filter = {quad->star_variance, 4 * quad->instants >= 1 << 2 * PEAK_LEVEL, finds_edges,
+                                NULL, GEO_UNLISTED_STARS};
+      sample_add_sky(&sample[part], frame, features, status, &patch, filter,
+                     ray_sky_redshift(&ray[part], frame), seen);
     }
     if (trail) {
       trail[part].direction = vec3_select(escaped, n, trail[part].direction);
@@ -163,18 +131,14 @@ GEO_FN mask any_part_has(const Ray ray[QUAD_PARTS], int status) {
 GEO_LARGE_FN void sample_quad(const GeoFrame *frame, GeoFeatures features, const Quad *quad, bool finds_edges,
                               Trail *trail, Sample sample[QUAD_PARTS]) {
   Ray ray[QUAD_PARTS];
-  real transmittance[QUAD_PARTS];
   FOR_EACH_PART (part) {
     quad_ray_start(&ray[part], frame, features, quad, part);
-    sample[part].disk = sample[part].sky = sample[part].stars = vec3(0.0f, 0.0f, 0.0f);
-    sample[part].hit_id = splat_int(0), sample[part].edge_distance = splat(NEVER);
-    sample[part].peak = MASK_NONE;
-    transmittance[part] = splat(1.0f);
+    sample_start(&sample[part]);
   }
   if (finds_edges)
     measure_edge_distance(frame, ray, sample);
   if (frame_uses(frame, features, MEDIUM))
-    shade_medium(frame, features, quad, ray, transmittance, sample);
+    shade_medium(frame, features, quad, ray, sample);
 
   /* Layers are shaded in the order of their crossings, so that a footprint joins hits of one image. */
   ROLLED
@@ -187,35 +151,28 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, GeoFeatures features, const
     if (!quad_any(any_part_has(ray, GEO_HIT_DISK)))
       break;
     if (quad_any(due))
-      shade_layer(frame, features, quad, order, ray, transmittance, sample);
+      shade_layer(frame, features, quad, order, ray, sample);
   }
 
   FOR_EACH_PART (part) {
-    const mask fallen = quad_ray_is_dark(&ray[part]);
-    vint end_id = vselect_int(ray[part].status == GEO_HIT_SKY, HIT_ID_SKY + (ray[part].order & 7),
-                              vselect_int(fallen, HIT_ID_HORIZON, 0));
-    if (SKY_SIDES > 1)
-      end_id =
-          vselect_int(ray[part].status == GEO_HIT_FAR_SKY, HIT_ID_FAR_SKY + (ray[part].order & 3), end_id);
+    sample_end(&sample[part], ray[part].status, ray[part].order, quad_ray_is_dark(&ray[part]), SKY_SIDES > 1);
     quad_ray_count(&ray[part], frame, quad, part);
-    sample[part].shadow = vselect(fallen, transmittance[part], 0.0f);
-    sample[part].hit_id = vselect_int(sample[part].hit_id == 0, end_id, sample[part].hit_id);
   }
   ROLLED
   for (int side = 0; side < SKY_SIDES; side++) {
     const int status = side ? GEO_HIT_FAR_SKY : GEO_HIT_SKY;
     if ((side ? frame->far_sky.kind : frame->sky.kind) != GEO_SKY_BLACK &&
         quad_any(any_part_has(ray, status)))
-      shade_sky(frame, features, status, quad, ray, transmittance, finds_edges, trail, sample);
+      shade_sky(frame, features, status, quad, ray, finds_edges, trail, sample);
   }
 }
 
 /* `record` is the number of the first ray, if rays are recorded. */
 GEO_FN void sample_pixel_centres(const GeoFrame *frame, GeoFeatures features, vint left, vint top,
-                                 vint record, bool finds_edges, Sample sample[QUAD_PARTS]) {
+                                 vint record, mask counted, bool finds_edges, Sample sample[QUAD_PARTS]) {
   Quad quad;
   quad.view = viewpoint_at(frame, features, false, 0);
-  quad.record = record, quad.counted = MASK_ALL;
+  quad.record = record, quad.counted = counted;
   quad.star_variance = frame->sky.star_variance;
   quad.instants = 1;
   quad.duration = quad.moved_across = quad.moved_down = 0;

@@ -6,7 +6,7 @@
 
 GEO_FN void shade_centres(const GeoFrame *frame, GeoFeatures features, vint number) {
   const WorkItem item = chunk_item(frame, number);
-  trace_centres(frame, features, item.column, item.row, 4 * number);
+  trace_centres(frame, features, item.column, item.row, 4 * number, item.listed);
 }
 
 GEO_FN void shade_listed(const GeoFrame *frame, GeoFeatures features, vint number) {

@@ -1,20 +1,25 @@
 /* The stages that the unit being compiled can have. Each works on the lanes of one pixel, quad or ray, and
  * the back ends only spread it over threads.
  *
- *   A draft:       DRAFT
- *   Any picture:   TRACE, REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, DEVELOP
- *   Before either: a DRAFT or TRACE of the survey, and METER
- *   A map of rays: MAP, INTENSITY
+ * - A draft: DRAFT.
+ * - Any other picture: NODES, FIT and INTERPOLATE where the lens is smooth, and TRACE where it is not. Then REFINE,
+ *   the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, and DEVELOP.
+ * - Before either: a DRAFT or TRACE of the survey, and METER.
+ * - A map of rays: MAP, INTENSITY.
  *
- * With the Hamiltonian integrator, INTEGRATE does a map's work. For a picture it leaves records, and
- * SHADE_CENTRES and SHADE_LISTED then stand in for TRACE and REFINE. SKY_PASS makes the mips of a sky. */
+ * With the Hamiltonian integrator, INTEGRATE does a map's work. It does that of NODES too. For a picture it
+ * leaves records, and SHADE_CENTRES and SHADE_LISTED then stand in for TRACE and REFINE. SKY_PASS makes the
+ * mips of a sky. */
 #pragma once
 
 #include "kernels/device/kernel_list.h"
 
 #include <assert.h>
 
-#if GEO_TRACER == GEO_TRACER_NONE
+#ifdef GEO_IN_UNIT_lens
+#include "kernels/stages/fit.h"
+#include "kernels/stages/interpolate.h"
+#elif GEO_TRACER == GEO_TRACER_NONE
 #include "kernels/film/bloom.h"
 #include "kernels/film/glare.h"
 #include "kernels/film/meter.h"
@@ -29,6 +34,7 @@
 #elif !GEO_DOUBLE
 #define UNIT_REFINES_PIXELS
 #include "kernels/stages/draft.h"
+#include "kernels/stages/nodes.h"
 #include "kernels/stages/refine.h"
 #include "kernels/stages/trace.h"
 #endif
@@ -42,6 +48,9 @@
 #define STAGE_MAP map_pixel
 #define STAGE_INTENSITY intensity_pixel
 #define STAGE_DRAFT draft_quad
+#define STAGE_NODES trace_nodes
+#define STAGE_FIT fit_cell
+#define STAGE_INTERPOLATE interpolate_pixel
 #define STAGE_TRACE trace_quad
 #define STAGE_SHADE_CENTRES shade_centres
 #define STAGE_SHADE_LISTED shade_listed

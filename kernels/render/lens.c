@@ -1,0 +1,83 @@
+#include "kernels/render/lens.h"
+
+/* A 4K frame is one band. */
+#define MAX_BAND_CELLS (1 << 17)
+/* Nodes record crossings out to this many times the disk's radius. */
+#define NODE_REACH 1000
+
+static void launch(GeoBackend *backend, GeoStage stage, const GeoFrame *frame, double share) {
+  backend->share = share;
+  backend->launch(backend, &(GeoLaunch){geo_kernel_find(stage, frame), frame, 1});
+  backend->done += share;
+}
+
+/* The cells' own, and one more all round. */
+static GeoChunk nodes_of(const GeoLens *lens) {
+  GeoChunk chunk = {
+      .passes = 1,
+      .columns = 2 * lens->across + 3,
+      .rows = 2 * lens->rows + 3,
+      .spacing = GEO_NODE_SPACING,
+      .origin = {-GEO_NODE_SPACING, (float)(lens->first_row * GEO_CELL_SIDE - GEO_NODE_SPACING)}};
+  chunk.items = chunk.listed = GEO_GROUP_ITEMS * geo_cells_in(chunk.columns) * geo_cells_in(chunk.rows);
+  return chunk;
+}
+
+static void trace_nodes(GeoBackend *backend, const GeoChunks *chunks, GeoFrame frame, double share) {
+  if (geo_has_thin_disk(&frame)) {
+    frame.optics.outer_u /= NODE_REACH, frame.optics_f64.outer_u /= NODE_REACH;
+    frame.disk.outer *= NODE_REACH, frame.disk.opaque_to = 0;
+  }
+  backend->share = share;
+  if (geo_kernel_find(GEO_STAGE_NODES, &frame))
+    backend->launch(backend, &(GeoLaunch){geo_kernel_find(GEO_STAGE_NODES, &frame), &frame, 1});
+  else
+    geo_chunks_integrate(chunks, backend, &frame);
+  backend->done += share;
+}
+
+void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *chunks, GeoFrame *frame) {
+  const GeoSampling *sampling = &frame->sampling;
+  const int across = geo_cells_in(frame->width), down = geo_cells_in(frame->height);
+  const int most = MAX(MIN(backend->chunk_rays(backend) / 4, MAX_BAND_CELLS) / across, 1);
+  const int bands = (down + most - 1) / most, grids = sampling->blurred ? 2 : 1;
+  GeoLens lens = {.across = across,
+                  .rows = (down + bands - 1) / bands,
+                  .passes = sampling->blurred ? 1 << (2 * sampling->min_level - 2) : 1};
+  const gsize floats = (gsize)4 * nodes_of(&lens).items * geo_record_fields(frame);
+  lens.traced = geo_device_buffer_reserve(backend, &memory->traced,
+                                          (gsize)across * down * sizeof *lens.traced, "the lens");
+  lens.cells = geo_device_buffer_reserve(backend, &memory->cells,
+                                         (gsize)across * lens.rows * sizeof *lens.cells, "the lens");
+  float *records =
+      geo_device_buffer_reserve(backend, &memory->nodes, grids * floats * sizeof *records, "the lens");
+  if (!lens.traced || !lens.cells || !records)
+    return;
+  frame->lens = lens;
+
+  GeoFrame band = *frame;
+  const double share = backend->share / (bands * lens.passes);
+  for (; band.lens.first_row < down && geo_backend_report_progress(backend, 0);
+       band.lens.first_row += lens.rows) {
+    band.lens.rows = MIN(lens.rows, down - band.lens.first_row);
+    band.chunk = nodes_of(&band.lens);
+    /* With an open shutter, one more instant gives the trails their start. */
+    for (int grid = 0; grid < lens.passes + grids - 1; grid++) {
+      band.lens.pass = grid - (grids - 1);
+      band.lens.earlier_records = band.chunk.records;
+      band.chunk.records = records + grid % 2 * floats;
+      band.chunk.instant = sampling->blurred ? sampling->first_instant[sampling->min_level] + grid : 0;
+      trace_nodes(backend, chunks, band, band.lens.pass < 0 ? 0 : share / 4);
+      if (band.lens.pass < 0)
+        continue;
+      launch(backend, GEO_STAGE_FIT, &band, share / 4);
+      launch(backend, GEO_STAGE_INTERPOLATE, &band, share / 2);
+    }
+  }
+}
+
+void geo_lens_clear(GeoLensMemory *memory, GeoBackend *backend) {
+  geo_device_buffer_clear(backend, &memory->traced);
+  geo_device_buffer_clear(backend, &memory->cells);
+  geo_device_buffer_clear(backend, &memory->nodes);
+}

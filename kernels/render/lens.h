@@ -1,0 +1,17 @@
+/* Traces the nodes of a picture's lens, fits its cells, and shades those that fit. */
+#pragma once
+
+#include "kernels/render/chunks.h"
+
+typedef struct {
+  GeoDeviceBuffer traced, cells, nodes;
+} GeoLensMemory;
+
+/* The light of a medium is gathered along each ray. */
+static inline gboolean geo_frame_has_lens(const GeoFrame *frame) {
+  return frame->sampling.lens_samples > 0 && frame->medium.kind == GEO_MEDIUM_NONE;
+}
+
+/* Leaves frame->lens.traced for the stages that follow. */
+void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *chunks, GeoFrame *frame);
+void geo_lens_clear(GeoLensMemory *memory, GeoBackend *backend);
