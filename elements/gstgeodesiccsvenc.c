@@ -8,6 +8,7 @@
  *   ! geodesictrace disk=flow planes=intensity ! geodesiccsvenc ! filesink location=fluxes.csv
  * ]|
  */
+#include "elements/common/device_map.h"
 #include "elements/elements.h"
 #include "elements/writers/csv_writer.h"
 #include "elements/writers/map_job.h"
@@ -28,29 +29,36 @@ GST_ELEMENT_REGISTER_DEFINE(geodesiccsvenc, "geodesiccsvenc", GST_RANK_NONE, gst
 static GBytes *write_row(GeoFileJob *base, G_GNUC_UNUSED GError **error) {
   GeoMapJob *job = (GeoMapJob *)base;
   const GeoPhotometry sums = geo_map_job_measure(job);
-  GST_DEBUG("frame %.0f has a flux of %s Jy", job->frame.number, GEO_NUMBER_TEXT(sums.flux));
+  GST_DEBUG("frame %.0f has a flux of %s Jy", job->frame.number, GEO_NUMBER_TEXT(sums.stokes[0]));
   return geo_csv_write(&job->frame, &sums, job->frame.is_first);
 }
 
 static GeoFileJob *gst_geodesic_csv_enc_begin(G_GNUC_UNUSED GeoFileEncoder *encoder,
                                               const GeoFileInput *input, GError **error) {
-  GeoMapJob *job = geo_map_job_new(sizeof *job, input, GEO_RAY_PLANES, error);
+  GeoMapJob *job = geo_map_job_new_for_sums(input, error);
   if (!job)
     return NULL;
   job->base.finish = write_row;
-  if (geo_map_frame_plane(&job->frame, GEO_PLANE_INTENSITY))
+  if (geo_map_frame_has(&job->frame, GEO_PLANE_INTENSITY))
     return &job->base;
   geo_map_job_free(&job->base);
   GEO_SET_ERROR(error, GEO_ERROR_SETTINGS,
-                "The map has no intensity to add up: that needs the camera's projection=plane, disk=flow or "
-                "thin, and intensity among geodesictrace's planes");
+                "The map has no intensity to add up: that needs the camera's projection=plane or polar, "
+                "a disk whose light has physical units, and intensity among geodesictrace's planes");
   return NULL;
+}
+
+static gboolean gst_geodesic_csv_enc_propose_allocation(G_GNUC_UNUSED GstBaseTransform *base,
+                                                        G_GNUC_UNUSED GstQuery *decided, GstQuery *query) {
+  gst_query_add_allocation_meta(query, geo_sums_api_type(), NULL);
+  return TRUE;
 }
 
 static void gst_geodesic_csv_enc_class_init(GstGeodesicCsvEncClass *klass) {
   GST_DEBUG_CATEGORY_INIT(debug_category, "geodesiccsvenc", 0, "The flux of each row");
   GeoFileEncoderClass *encoder_class = GEO_FILE_ENCODER_CLASS(klass);
   encoder_class->begin = gst_geodesic_csv_enc_begin;
+  encoder_class->parent.propose_allocation = gst_geodesic_csv_enc_propose_allocation;
   geo_file_encoder_class_set_up(encoder_class, &geo_file_parameters, GEO_MAP_CAPS("rays"), "text/csv");
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Photometry table encoder", "Codec/Encoder",

@@ -1,5 +1,6 @@
 #include "elements/trace/engine.h"
 
+#include "elements/common/device_map.h"
 #include "elements/common/errors.h"
 #include "elements/common/sky_frame.h"
 #include "kernels/api/error.h"
@@ -59,6 +60,7 @@ void geo_engine_close(GeoEngine *engine) {
   g_clear_pointer(&engine->renderer, geo_renderer_free);
   geo_sky_cache_clear(&engine->skies);
   geo_sky_cache_clear(&engine->far_skies);
+  geo_simulation_cache_clear(&engine->simulation);
   g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
   geo_cuda_readers_clear(&engine->readers);
   geo_cuda_share_close(&engine->cuda);
@@ -133,6 +135,7 @@ static gboolean add_frame(GeoEngine *engine, GeoTraceFrame *frame, GError **erro
   if (output->peak_luminance > 0)
     look.peak_luminance = output->peak_luminance;
   if ((output->target.pixels.layout == GEO_LAYOUT_RAY_MAP || choose_sky(engine, frame, &scene, error)) &&
+      geo_simulation_cache_choose(&engine->simulation, &frame->settings, &engine->progress, &scene, error) &&
       geo_renderer_add(engine->renderer, &scene, &frame->mapped.target, error)) {
     warn_of_scene(engine, &scene, &frame->mapped.target);
     return TRUE;
@@ -154,8 +157,8 @@ static GstFlowReturn start_batch(GeoEngine *engine, GstBufferPool *pool, GError 
     g_queue_push_tail_link(&engine->rendering, g_queue_pop_head_link(&engine->waiting));
   if (refusal) {
     g_clear_error(error);
-    g_propagate_error(error, refusal);
-    flow = GST_FLOW_ERROR;
+    flow = refusal->code == GEO_ERROR_INTERRUPTED ? GST_FLOW_FLUSHING : GST_FLOW_ERROR;
+    g_propagate_error(flow == GST_FLOW_ERROR ? error : NULL, refusal);
   }
   for (const GList *link = engine->waiting.head; flow != GST_FLOW_OK && link; link = link->next)
     geo_trace_frame_reset(link->data);
@@ -198,6 +201,8 @@ static gboolean finish_batch(GeoEngine *engine, GError **error) {
     GeoTraceFrame *frame = g_queue_peek_head(&engine->rendering);
     frame->unresolved_rays = geo_renderer_unresolved_rays(engine->renderer, i);
     warn_of_unresolved_rays(engine, frame);
+    if (frame->mapped.target.is_summed)
+      geo_device_map_set_sums(frame->mapped.buffer, geo_renderer_sums(engine->renderer, i));
     g_queue_push_tail_link(&engine->rendered, g_queue_pop_head_link(&engine->rendering));
   }
   return TRUE;

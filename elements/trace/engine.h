@@ -5,6 +5,7 @@
 #include "elements/trace/cuda_readers.h"
 #include "elements/trace/frame.h"
 #include "elements/trace/progress.h"
+#include "elements/trace/simulation.h"
 #include "elements/trace/skies.h"
 #include "elements/trace/statistics.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   GeoRenderer *renderer;
   GeoPrecision precision; /* of maps of rays: fixed at the start, since it sets their size */
   GeoSkyCache skies, far_skies;
+  GeoSimulationCache simulation;
   GeoProgress progress;
   GeoOutput output;
   GeoCudaReaders readers;

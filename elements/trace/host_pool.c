@@ -1,5 +1,7 @@
 #include "elements/trace/host_pool.h"
 
+#include "elements/common/device_map.h"
+
 #include <string.h>
 
 #if HAVE_CUDA
@@ -13,6 +15,7 @@ G_DECLARE_FINAL_TYPE(GeoHostPool, geo_host_pool, GEO, HOST_POOL, GstBufferPool)
 struct _GeoHostPool {
   GstBufferPool parent;
   GstCudaContext *context;
+  gboolean stays_on_device;
   gsize least_size; /* of a buffer's memory, where the configured size is too small */
 };
 
@@ -56,8 +59,10 @@ static GstFlowReturn geo_host_pool_alloc_buffer(GstBufferPool *pool, GstBuffer *
   gst_structure_free(config);
   const gsize size = MAX(configured, GEO_HOST_POOL(pool)->least_size);
 #if HAVE_CUDA
-  /* Where the system will pin no more, plain memory is only slower. */
   GstCudaContext *context = GEO_HOST_POOL(pool)->context;
+  if (GEO_HOST_POOL(pool)->stays_on_device)
+    return (*buffer = geo_device_map_new(context, size)) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  /* Where the system will pin no more, plain memory is only slower. */
   if (context && (*buffer = pinned_buffer_new(context, size)))
     return GST_FLOW_OK;
 #endif
@@ -95,9 +100,10 @@ static void geo_host_pool_class_init(GeoHostPoolClass *klass) {
 
 static void geo_host_pool_init(G_GNUC_UNUSED GeoHostPool *pool) {}
 
-GstBufferPool *geo_host_pool_new(GstCudaContext *context) {
+GstBufferPool *geo_host_pool_new(GstCudaContext *context, gboolean stays_on_device) {
   GeoHostPool *pool = gst_object_ref_sink(g_object_new(geo_host_pool_get_type(), NULL));
   pool->context = context ? gst_object_ref(context) : NULL;
+  pool->stays_on_device = stays_on_device;
   return GST_BUFFER_POOL(pool);
 }
 

@@ -5,6 +5,7 @@
 #include "elements/common/cuda_context.h"
 
 /* With a context the memory is pinned, so that the GPU can write it while it renders the next frame. */
-GstBufferPool *geo_host_pool_new(GstCudaContext *context);
+/* With `stays_on_device`, its buffers are those of common/device_map.h. */
+GstBufferPool *geo_host_pool_new(GstCudaContext *context, gboolean stays_on_device);
 /* From now on its buffers can be resized to this. For the thread that acquires them. */
 void geo_host_pool_grow(GstBufferPool *pool, gsize size);

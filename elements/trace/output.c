@@ -1,5 +1,6 @@
 #include "elements/trace/output.h"
 
+#include "elements/common/device_map.h"
 #include "elements/common/map.h"
 #include "elements/trace/colorimetry.h"
 #include "elements/trace/host_pool.h"
@@ -97,10 +98,17 @@ gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GeoPrecisi
                   target->width, target->height);
 }
 
+void geo_output_choose_sums(GeoOutput *output, GstQuery *allocation, const GstCudaContext *context) {
+  /* After a RECONFIGURE the query goes unasked, and so is empty: see geo_pad_limit_allocation_queries(). */
+  output->target.is_summed |= context && output->target.pixels.layout == GEO_LAYOUT_RAY_MAP &&
+                              gst_query_find_allocation_meta(allocation, geo_sums_api_type(), NULL);
+}
+
 GstBufferPool *geo_output_new_pool(const GeoOutput *output, GstCaps *caps, GstCudaContext *context,
                                    GError **error) {
   g_autoptr(GstCaps) stored = gst_caps_copy(caps);
-  g_autoptr(GstBufferPool) pool = output->on_device ? NULL : geo_host_pool_new(context);
+  g_autoptr(GstBufferPool) pool =
+      output->on_device ? NULL : geo_host_pool_new(context, output->target.is_summed);
 #if HAVE_CUDA
   if (output->on_device) {
     pool = gst_cuda_buffer_pool_new(context);
@@ -148,19 +156,21 @@ GstFlowReturn geo_mapped_output_acquire(GeoMappedOutput *mapped, const GeoOutput
   GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool, &mapped->buffer, NULL);
   if (flow == GST_FLOW_OK && geo_output_is_map(output))
     gst_buffer_set_size(mapped->buffer, (gssize)(plane_bytes(output) * __builtin_popcount(planes)));
-  if (flow == GST_FLOW_OK &&
-      !gst_buffer_map(mapped->buffer, &mapped->map, GST_MAP_WRITE | (output->on_device ? GST_MAP_CUDA : 0))) {
+  const gboolean is_on_device = output->on_device || output->target.is_summed;
+  if (flow == GST_FLOW_OK && output->target.is_summed)
+    mapped->map.data = geo_device_map_begin(mapped->buffer);
+  else if (flow == GST_FLOW_OK && !gst_buffer_map(mapped->buffer, &mapped->map,
+                                                  GST_MAP_WRITE | (output->on_device ? GST_MAP_CUDA : 0))) {
     gst_clear_buffer(&mapped->buffer);
     flow = GST_FLOW_ERROR;
   }
   if (flow == GST_FLOW_ERROR)
     GEO_SET_ERROR(error, GEO_ERROR_MEMORY, "No %s for a frame of %dx%d",
-                  output->on_device ? "device memory" : "memory", output->target.width,
-                  output->target.height);
+                  is_on_device ? "device memory" : "memory", output->target.width, output->target.height);
   if (flow != GST_FLOW_OK)
     return flow;
 
-  if (!output->on_device)
+  if (!is_on_device)
     mapped->target.host_block = mapped->map.data, mapped->target.host_size = mapped->map.size,
     mapped->target.host_capacity = largest_buffer(output);
   if (!geo_output_is_map(output))
@@ -174,6 +184,7 @@ GstFlowReturn geo_mapped_output_acquire(GeoMappedOutput *mapped, const GeoOutput
 }
 
 GstBuffer *geo_mapped_output_finish(GeoMappedOutput *mapped) {
-  gst_buffer_unmap(mapped->buffer, &mapped->map);
+  if (!mapped->target.is_summed)
+    gst_buffer_unmap(mapped->buffer, &mapped->map);
   return g_steal_pointer(&mapped->buffer);
 }

@@ -26,6 +26,9 @@ typedef struct {
 gboolean geo_output_from_caps(GeoOutput *output, const GstCaps *caps, GeoPrecision precision, GError **error);
 gboolean geo_output_is_map(const GeoOutput *output);
 
+/* Keeps maps of rays on the GPU and adds them up there, if the allocation query says that their sums suffice.
+ */
+void geo_output_choose_sums(GeoOutput *output, GstQuery *allocation, const GstCudaContext *context);
 /* Configured but not active. `context` is NULL on the CPU. */
 GstBufferPool *geo_output_new_pool(const GeoOutput *output, GstCaps *caps, GstCudaContext *context,
                                    GError **error);

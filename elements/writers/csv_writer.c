@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+static const char *const flux_names[GEO_STOKES_PARAMETERS] = {"flux", "stokes-q", "stokes-u", "stokes-v"};
+
 /* No cell needs quotes: each is a number or a nick. */
 typedef struct {
   GString *names, *cells;
@@ -23,7 +25,10 @@ GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gbool
   Row row = {g_string_new(NULL), cells};
   add_number(&row, "frame", frame->number);
   add_number(&row, "time", frame->seconds);
-  add_number(&row, "flux", sums->flux);
+  add_number(&row, flux_names[0], sums->stokes[0]);
+  for (int i = 1; i < GEO_STOKES_PARAMETERS; i++)
+    if (geo_map_frame_has(frame, geo_stokes_planes[i]))
+      add_number(&row, flux_names[i], sums->stokes[i]);
   add_number(&row, "centroid-alpha", sums->centroid[0]);
   add_number(&row, "centroid-beta", sums->centroid[1]);
   add_number(&row, "edge", sums->edge);
@@ -34,7 +39,7 @@ GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gbool
   g_autoptr(GArray) settings = geo_map_frame_settings(frame);
   for (guint i = 0; i < settings->len; i++) {
     const GeoSetting *setting = &g_array_index(settings, GeoSetting, i);
-    /* File names come and go, and only the sky has any. */
+    /* File names come and go, but columns may not. */
     if (setting->parameter->type == GEO_PARAMETER_TEXT)
       continue;
     g_autofree char *text = geo_setting_text(setting);

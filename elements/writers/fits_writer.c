@@ -14,6 +14,7 @@
 #define BLOCK_BYTES 2880
 #define CARD_COLUMNS 80
 #define NUMBER_COLUMNS 20
+#define STOKES_LETTERS "IQUV"
 
 typedef struct {
   const char *type, *meaning, *unit;
@@ -87,6 +88,15 @@ static void write_axis(fitsfile *file, const GeoMapFrame *frame, int axis, const
 
 /* Lets viewers show Bardeen's coordinates under the pointer. */
 static void write_screen_axes(fitsfile *file, const GeoMapFrame *frame, const char *version, int *status) {
+  const double reach = asinh(geo_map_frame_polar_width(frame) / 2);
+  if (reach > 0) {
+    write_axis(file, frame, 0, version,
+               &(Axis){"ANGLE", "from +alpha towards +beta", "deg", 180, 360.0 / frame->width}, status);
+    write_axis(
+        file, frame, 1, version,
+        &(Axis){"ASINH_R", "asinh of the radius on the screen [M]", NULL, reach / 2, reach / frame->height},
+        status);
+  }
   double pixel[2];
   if (!geo_map_frame_pixel_size(frame, pixel))
     return;
@@ -110,9 +120,13 @@ static void write_sky_axes(fitsfile *file, const GeoMapFrame *frame, int *status
 static void write_sums(fitsfile *file, const GeoPhotometry *sums, int *status) {
   if (sums->unresolved >= 0)
     fits_write_key_lng(file, "UNRESOLV", sums->unresolved, "rays that ran out of steps", status);
-  if (!isfinite(sums->flux))
+  if (!isfinite(sums->stokes[0]))
     return;
-  write_number(file, "FLUX", sums->flux, "the sum of INTENSITY [Jy]", status);
+  write_number(file, "FLUX", sums->stokes[0], "the sum of INTENSITY [Jy]", status);
+  for (int i = 1; i < GEO_STOKES_PARAMETERS; i++)
+    if (isfinite(sums->stokes[i]))
+      write_number(file, (char[]){'F', 'L', 'U', 'X', '_', STOKES_LETTERS[i], 0}, sums->stokes[i],
+                   "the sum of that Stokes plane [Jy]", status);
   write_number(file, "EDGE", sums->edge, "brightest border pixel over the brightest", status);
   if (!isfinite(sums->centroid[0]))
     return;
@@ -144,9 +158,17 @@ static void start_image(fitsfile *file, const GeoMapFrame *frame, int plane, int
                   (long[]){frame->width, frame->height}, status);
   if (unit)
     fits_write_key_str(file, "BUNIT", unit, NULL, status);
-  if (plane == GEO_PLANE_INTENSITY)
+  gboolean is_on_sky = FALSE;
+  for (int i = 0; i < GEO_STOKES_PARAMETERS; i++) {
+    if (plane != geo_stokes_planes[i])
+      continue;
+    /* eht-imaging finds the polarisation by this. */
+    fits_write_key_str(file, "STOKES", (char[]){STOKES_LETTERS[i], 0}, "by the IAU's convention", status);
+    is_on_sky = geo_map_frame_polar_width(frame) == 0;
+  }
+  if (is_on_sky)
     write_sky_axes(file, frame, status);
-  write_screen_axes(file, frame, plane == GEO_PLANE_INTENSITY ? "A" : "", status);
+  write_screen_axes(file, frame, is_on_sky ? "A" : "", status);
 }
 
 /* FITS stores the bottom row first. CFITSIO swaps bytes in a copy, though its argument is not const. */
@@ -158,7 +180,7 @@ static void write_pixels(fitsfile *file, const GeoMapFrame *frame, int plane, in
                    status);
 }
 
-/* eht-imaging reads only the primary image, so INTENSITY is there as well. */
+/* eht-imaging takes the primary image for Stokes I, so INTENSITY is there as well. */
 static void write_units(fitsfile *file, const GeoMapFrame *frame, const GeoPhotometry *sums, int *status) {
   const gboolean has_intensity = geo_map_frame_plane(frame, GEO_PLANE_INTENSITY) != NULL;
   if (has_intensity)

@@ -10,8 +10,12 @@
 #define QUOTE "\\\\\\\""
 #define BACKSLASH "\\\\\\\\"
 
+gboolean geo_map_frame_has(const GeoMapFrame *frame, int plane) {
+  return (frame->meta.planes & 1u << plane) != 0;
+}
+
 const void *geo_map_frame_plane(const GeoMapFrame *frame, int plane) {
-  if (!(frame->meta.planes & 1u << plane))
+  if (!geo_map_frame_has(frame, plane))
     return NULL;
   const gsize before = __builtin_popcount(frame->meta.planes & ((1u << plane) - 1));
   return (const guint8 *)frame->pixels + before * frame->width * frame->height * frame->sample_bytes;
@@ -25,6 +29,13 @@ gboolean geo_map_frame_pixel_size(const GeoMapFrame *frame, double size[2]) {
   size[0] = width / frame->width;
   size[1] = size[0] * frame->pixel_aspect[1] / frame->pixel_aspect[0];
   return plane;
+}
+
+double geo_map_frame_polar_width(const GeoMapFrame *frame) {
+  double width = 0;
+  if (g_strcmp0(gst_structure_get_string(frame->meta.camera, "projection"), "polar") == 0)
+    gst_structure_get_double(frame->meta.camera, "plane-width", &width);
+  return width;
 }
 
 static void add_settings(GArray *settings, const GeoParameterTable *table, const GstStructure *values) {

@@ -17,10 +17,13 @@ typedef struct {
   const void *pixels;
 } GeoMapFrame;
 
+gboolean geo_map_frame_has(const GeoMapFrame *frame, int plane);
 /* NULL if the map leaves it out. */
 const void *geo_map_frame_plane(const GeoMapFrame *frame, int plane);
-/* A pixel's width and height on Bardeen's screen, in M. FALSE for the other projections. */
+/* A pixel's width and height in M, with projection=plane. FALSE for the others. */
 gboolean geo_map_frame_pixel_size(const GeoMapFrame *frame, double size[2]);
+/* plane-width with projection=polar, and otherwise 0. */
+double geo_map_frame_polar_width(const GeoMapFrame *frame);
 
 typedef struct {
   const GeoParameter *parameter;

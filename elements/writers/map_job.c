@@ -1,5 +1,6 @@
 #include "elements/writers/map_job.h"
 
+#include "elements/common/device_map.h"
 #include "kernels/api/error.h"
 
 #include <math.h>
@@ -56,15 +57,28 @@ gpointer geo_map_job_new(gsize size, const GeoFileInput *input, guint plane_coun
   return g_steal_pointer(&job);
 }
 
+GeoMapJob *geo_map_job_new_for_sums(const GeoFileInput *input, GError **error) {
+  GeoMapJob job = {{.memory = gst_buffer_get_size(input->buffer), .free = geo_map_job_free}};
+  if (!geo_device_map_get_sums(input->buffer, &job.sums))
+    return geo_map_job_new(sizeof job, input, GEO_RAY_PLANES, error);
+  if (!describe_frame(input, GEO_RAY_PLANES, &job.frame, error))
+    return NULL;
+  job.buffer = gst_buffer_ref(input->buffer);
+  return g_memdup2(&job, sizeof job);
+}
+
 void geo_map_job_free(GeoFileJob *base) {
   GeoMapJob *job = (GeoMapJob *)base;
-  gst_buffer_unmap(job->buffer, &job->memory);
+  if (job->frame.pixels)
+    gst_buffer_unmap(job->buffer, &job->memory);
   gst_buffer_unref(job->buffer);
   g_free(job);
 }
 
 GeoPhotometry geo_map_job_measure(GeoMapJob *job) {
-  const GeoPhotometry sums = geo_map_photometry(&job->frame);
+  if (job->frame.pixels)
+    job->sums = geo_map_sums(&job->frame);
+  const GeoPhotometry sums = geo_map_photometry(&job->frame, &job->sums);
   if (sums.edge > NOTABLE_EDGE)
     job->base.warning = g_strdup_printf(
         "Emission reaches the edge of frame %.0f, at %.0f%% of the brightest pixel, so the flux "

@@ -1,44 +1,43 @@
 #include "elements/writers/photometry.h"
 
-#include <math.h>
+const int geo_stokes_planes[GEO_STOKES_PARAMETERS] = {GEO_PLANE_INTENSITY, GEO_PLANE_STOKES_Q,
+                                                      GEO_PLANE_STOKES_U, GEO_PLANE_STOKES_V};
 
-static double sample_at(const GeoMapFrame *frame, const void *plane, gsize index) {
-  return frame->sample_bytes == sizeof(double) ? ((const double *)plane)[index]
-                                               : ((const float *)plane)[index];
+static const GeoSums *merge_lanes(GeoSums lanes[GEO_SUM_LANES]) {
+  for (int half = GEO_SUM_LANES / 2; half > 0; half /= 2)
+    for (int lane = 0; lane < half; lane++)
+      geo_sums_merge(&lanes[lane], &lanes[lane + half]);
+  return lanes;
 }
 
-static void add_up(const GeoMapFrame *frame, const void *plane, GeoPhotometry *sums) {
-  double flux = 0, across = 0, down = 0, peak = 0, border = 0;
-  gsize index = 0;
-  for (int row = 0; row < frame->height; row++)
-    for (int column = 0; column < frame->width; column++) {
-      const double intensity = sample_at(frame, plane, index++);
-      if (isnan(intensity))
-        continue;
-      flux += intensity, across += intensity * column, down += intensity * row;
-      peak = MAX(peak, intensity);
-      if (row == 0 || column == 0 || row == frame->height - 1 || column == frame->width - 1)
-        border = MAX(border, intensity);
-    }
+GeoSums geo_map_sums(const GeoMapFrame *frame) {
+  const void *planes[GEO_RAY_PLANES];
+  for (int plane = 0; plane < GEO_RAY_PLANES; plane++)
+    planes[plane] = geo_map_frame_plane(frame, plane);
+  const GeoSummedMap map = geo_summed_map(planes, frame->width, frame->height, (int)frame->sample_bytes,
+                                          geo_map_frame_polar_width(frame));
+  GeoSums rows[GEO_SUM_LANES] = {0}, lanes[GEO_SUM_LANES];
+  for (int row = 0; row < frame->height; row++) {
+    for (int lane = 0; lane < GEO_SUM_LANES; lane++)
+      lanes[lane] = geo_sums_of_lane(&map, row, lane);
+    geo_sums_merge(&rows[row % GEO_SUM_LANES], merge_lanes(lanes));
+  }
+  return *merge_lanes(rows);
+}
+
+GeoPhotometry geo_map_photometry(const GeoMapFrame *frame, const GeoSums *sums) {
+  const gboolean has_intensity = geo_map_frame_has(frame, GEO_PLANE_INTENSITY);
+  GeoPhotometry result = {
+      .edge = !has_intensity   ? NAN
+              : sums->peak > 0 ? sums->border / sums->peak
+                               : 0,
+      .unresolved = has_intensity || geo_map_frame_has(frame, GEO_PLANE_HIT) ? (gint64)sums->unresolved : -1};
+  for (int i = 0; i < GEO_STOKES_PARAMETERS; i++)
+    result.stokes[i] =
+        has_intensity && geo_map_frame_has(frame, geo_stokes_planes[i]) ? sums->stokes[i] : NAN;
   double pixel[2];
-  geo_map_frame_pixel_size(frame, pixel);
-  sums->flux = flux;
-  sums->centroid[0] = (across / flux - (frame->width - 1) / 2.0) * pixel[0];
-  sums->centroid[1] = ((frame->height - 1) / 2.0 - down / flux) * pixel[1];
-  sums->edge = peak > 0 ? border / peak : 0;
-}
-
-GeoPhotometry geo_map_photometry(const GeoMapFrame *frame) {
-  const void *intensity = geo_map_frame_plane(frame, GEO_PLANE_INTENSITY);
-  const void *hit = geo_map_frame_plane(frame, GEO_PLANE_HIT);
-  GeoPhotometry sums = {NAN, {NAN, NAN}, NAN, -1};
-  if (intensity)
-    add_up(frame, intensity, &sums);
-  if (!intensity && !hit)
-    return sums;
-  sums.unresolved = 0;
-  for (gsize i = 0; i < (gsize)frame->width * frame->height; i++)
-    sums.unresolved += (intensity && isnan(sample_at(frame, intensity, i))) ||
-                       (hit && sample_at(frame, hit, i) == GEO_HIT_UNRESOLVED);
-  return sums;
+  const gboolean is_in_pixels = geo_map_frame_pixel_size(frame, pixel);
+  for (int axis = 0; axis < 2; axis++)
+    result.centroid[axis] = sums->moments[axis] / result.stokes[0] * (is_in_pixels ? pixel[axis] : 1);
+  return result;
 }
