@@ -22,7 +22,7 @@ enum {
   X(ORDER, "order", NULL, 0, 1, "Equatorial crossings before the ray's end") \
   X(DELAY, "delay", "M", 0, 1, "Time from the disk to the camera, M") \
   X(INTENSITY, "intensity", "Jy/pixel", GEO_NEEDS_FLUX, 1, \
-    "Flux density at frequency, Jy a pixel; with projection=plane") \
+    "Flux density at frequency, Jy a pixel; with projection=plane or polar") \
   X(DRIFT, "drift", NULL, GEO_NEEDS_HAMILTONIAN, 1, \
     "Largest relative drift from the null condition; with the Hamiltonian integrator") \
   X(CROSSINGS, "crossings", NULL, 0, 0, "All of the ray's equatorial crossings, behind the disk and in the shadow too") \
@@ -51,9 +51,6 @@ enum {
   GEO_DEFAULT_PLANES = 0 GEO_RAY_PLANE_LIST(GEO_PLANE_BIT_IF_DEFAULT),
   GEO_FLUX_PLANES = 0 GEO_RAY_PLANE_LIST(GEO_PLANE_BIT_IF_FLUX),
   GEO_HAMILTONIAN_PLANES = 0 GEO_RAY_PLANE_LIST(GEO_PLANE_BIT_IF_HAMILTONIAN),
-  /* Only the kernels with a feature for them fill these. */
-  GEO_CROSSING_PLANES = 1 << GEO_PLANE_CROSSINGS | 1 << GEO_PLANE_RADIAL_SIGN |
-                        1 << GEO_PLANE_EMISSION_COSINE | 1 << GEO_PLANE_LAG,
   GEO_STOKES_PLANES = 1 << GEO_PLANE_STOKES_Q | 1 << GEO_PLANE_STOKES_U | 1 << GEO_PLANE_STOKES_V,
   GEO_DEPTH_PLANES = 1 << GEO_PLANE_OPTICAL_DEPTH | 1 << GEO_PLANE_FARADAY_DEPTH,
 };

@@ -5,6 +5,12 @@
 #include "kernels/data/features.h"
 #include "kernels/data/precision.h"
 
+GEO_FN real vsinh(real x) {
+  const real growth = vexp(x), x2 = x * x;
+  return vselect(x2 < BY_PRECISION(0.1f, 1e-4f), x * (1.0f + x2 * (1.0f + x2 * (1.0f + x2 / 42) / 20) / 6),
+                 0.5f * (growth - recip(growth)));
+}
+
 /* Gives (forward, right, up) for a place in pixels from the top left corner. */
 GEO_FN Vec3 look_direction(const GeoFrame *frame, GeoFeatures features, scalar half_field, real column,
                            real row, mask *in_view) {
@@ -21,6 +27,11 @@ GEO_FN Vec3 look_direction(const GeoFrame *frame, GeoFeatures features, scalar h
     return vec3(0.0f, x * half_field, y * half_field);
 
   real sine, cosine;
+  if (frame->projection == GEO_PROJECTION_POLAR) {
+    const real radius = vsinh(((scalar)frame->height - row) * (half_field / (scalar)frame->height));
+    vsincos(PI * x, &sine, &cosine);
+    return vec3(0.0f, -radius * cosine, -radius * sine);
+  }
   if (frame->projection == GEO_PROJECTION_EQUIRECTANGULAR) {
     real sin_latitude, cos_latitude;
     vsincos(PI * x, &sine, &cosine);
@@ -34,4 +45,16 @@ GEO_FN Vec3 look_direction(const GeoFrame *frame, GeoFeatures features, scalar h
                             1.0f - square(angle) * (1.0f / 6 - square(angle) / 120), sine / angle);
   *in_view = reach <= 1.0f;
   return vec3(cosine, x * half_field * sinc, y * half_field * sinc);
+}
+
+/* Of a pixel in this row, over the area that the frame's photometry is for. In the polar projection a row is
+ * a ring, and sinh^2 a - sinh^2 b = sinh(a + b) sinh(a - b). */
+GEO_FN real relative_pixel_area(const GeoFrame *frame, vint row) {
+  if (frame->projection != GEO_PROJECTION_POLAR)
+    return splat(1.0f);
+  const real step = splat(OPTICS(frame)->viewpoint.half_field / (scalar)frame->height);
+  const scalar usual = frame->photometry.pixel_width * frame->photometry.pixel_width *
+                       OPTICS(frame)->row_scale / OPTICS(frame)->pixel_scale;
+  return vsinh(to_real(2 * (frame->height - row) - 1) * step) * vsinh(step) *
+         (PI / (scalar)frame->width / usual);
 }

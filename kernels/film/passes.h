@@ -1,6 +1,7 @@
 /* Writing the planes of a map of rays. */
 #pragma once
 
+#include "kernels/camera/projection.h"
 #include "kernels/data/ray_result.h"
 
 /* In [0, 2 pi), even once it is rounded to the map's type. */
@@ -37,7 +38,8 @@ GEO_FN real plane_value(const GeoFrame *frame, GeoRayPlane plane, const RayResul
   case GEO_PLANE_DISK_PHI:
     return vselect(disk, positive_angle(frame, result->hit.azimuth), NAN);
   case GEO_PLANE_REDSHIFT:
-    return vselect(disk, result->hit.redshift, vselect(sky, result->sky_redshift, NAN));
+    return vselect(disk, result->hit.redshift,
+                   frame_chooses_crossing(frame) ? splat(NAN) : vselect(sky, result->sky_redshift, NAN));
   case GEO_PLANE_ORDER:
     return vselect(sky | disk, to_real(result->order), NAN);
   case GEO_PLANE_DELAY:
@@ -46,8 +48,8 @@ GEO_FN real plane_value(const GeoFrame *frame, GeoRayPlane plane, const RayResul
     return vselect(unresolved, NAN, result->intensity);
   case GEO_PLANE_DRIFT:
     return result->drift;
-  case GEO_PLANE_CROSSINGS:
-    return vselect(unresolved, NAN, to_real(result->crossings));
+  case GEO_PLANE_CROSSINGS: /* It has a pass of its own, without a disk. */
+    return vselect(unresolved, NAN, to_real(result->order));
   case GEO_PLANE_RADIAL_SIGN:
     return vselect(disk, vselect(result->outwards, 1.0f, -1.0f), NAN);
   case GEO_PLANE_EMISSION_COSINE:
@@ -73,8 +75,12 @@ GEO_FN real plane_value(const GeoFrame *frame, GeoRayPlane plane, const RayResul
 /* Writes those of this set of `planes` that the map has. */
 GEO_FN void store_result(const GeoFrame *frame, const RayResult *result, unsigned planes, vint column,
                          vint row, mask inside) {
+  const unsigned fluxes = 1 << GEO_PLANE_INTENSITY | GEO_STOKES_PLANES;
+  const real area = planes & fluxes ? relative_pixel_area(frame, row) : splat(1.0f);
   UNROLLED
   for (int plane = 0; plane < GEO_RAY_PLANES; plane++)
-    if (planes >> plane & 1 && frame->pixels.planes[plane])
-      store_plane(frame, plane, column, row, plane_value(frame, (GeoRayPlane)plane, result), inside);
+    if (planes >> plane & 1 && frame->pixels.planes[plane]) {
+      const real value = plane_value(frame, (GeoRayPlane)plane, result);
+      store_plane(frame, plane, column, row, fluxes >> plane & 1 ? value * area : value, inside);
+    }
 }

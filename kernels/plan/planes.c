@@ -10,9 +10,9 @@ static gboolean check_plane(const GeoCamera *camera, const GeoLook *look, int pl
       geo_scene_tracer(camera, look, GEO_LAYOUT_RAY_MAP) != GEO_TRACER_HAMILTONIAN)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "planes asks for %s, which needs integrator=hamiltonian",
                     flags[plane]);
-  if (GEO_FLUX_PLANES & 1 << plane && camera->projection != GEO_PROJECTION_PLANE)
+  if (GEO_FLUX_PLANES & 1 << plane && !geo_projection_is_screen(camera->projection))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "planes asks for %s, which needs the camera's projection=plane", flags[plane]);
+                    "planes asks for %s, which needs the camera's projection=plane or polar", flags[plane]);
   if (GEO_FLUX_PLANES & 1 << plane && !geo_disk_has(look->disk, GEO_MATTER_FLUX))
     return GEO_FAIL(
         error, GEO_ERROR_SETTINGS,

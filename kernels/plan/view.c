@@ -1,6 +1,7 @@
 #include "kernels/plan/view.h"
 
 #include "kernels/api/error.h"
+#include "kernels/plan/crossing.h"
 #include "kernels/plan/sampling.h"
 #include "kernels/plan/viewpoint.h"
 
@@ -46,6 +47,7 @@ double geo_pixel_size(const GeoCamera *camera, int width) {
   const double field = camera->instants[GEO_CAMERA_MIDDLE].field;
   return (camera->projection == GEO_PROJECTION_PERSPECTIVE       ? 2 * tan(field / 2)
           : camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? 2 * M_PI
+          : camera->projection == GEO_PROJECTION_POLAR           ? M_PI * fmin(field, 2 * sqrt(27))
                                                                  : field) /
          width;
 }
@@ -58,7 +60,7 @@ static gboolean is_nearly_extremal(const GeoCamera *camera) {
 
 /* Over the outer horizon. */
 static double camera_height(const GeoCamera *camera) {
-  if (camera->projection == GEO_PROJECTION_PLANE)
+  if (geo_projection_is_screen(camera->projection))
     return INFINITY;
   return camera->instants[GEO_CAMERA_MIDDLE].position[0] - geo_kerr_outer_horizon(geo_camera_hole(camera));
 }
@@ -80,7 +82,7 @@ static gboolean picture_needs_doubles(const GeoCamera *camera, const GeoLook *lo
 static gboolean delays_need_doubles(const GeoScene *scene, const GeoDiskShape *disk) {
   const double *position = scene->camera->instants[GEO_CAMERA_MIDDLE].position;
   return geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE) &&
-         scene->camera->projection != GEO_PROJECTION_PLANE &&
+         !geo_projection_is_screen(scene->camera->projection) &&
          position[0] < disk->outer * (1 + SMALLEST_SINGLE_LATITUDE) &&
          fabs(cos(position[1])) < SMALLEST_SINGLE_LATITUDE;
 }
@@ -115,13 +117,18 @@ gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *
 
   GeoOpticsF64 *optics = &frame->optics_f64;
   frame->tracer = geo_scene_tracer(camera, look, target->pixels.layout);
+  const gboolean is_transparent = is_map && look->crossing != GEO_OPAQUE_DISK;
   frame->double_precision =
-      look->precision == GEO_PRECISION_DOUBLE || (!is_map && picture_needs_doubles(camera, look)) ||
+      is_transparent || look->precision == GEO_PRECISION_DOUBLE ||
+      (!is_map && picture_needs_doubles(camera, look)) ||
       (is_map && frame->tracer == GEO_TRACER_HAMILTONIAN && delays_need_doubles(scene, &view->disk)) ||
       (is_map && geo_metric_has(spacetime.metric, GEO_TRAIT_HORIZON) &&
        map_needs_doubles(scene, &view->disk));
   optics->inner_u = has_disk ? geo_spacetime_disk_u(&spacetime, view->disk.inner) : 0;
   optics->outer_u = has_disk ? geo_spacetime_disk_u(&spacetime, view->disk.outer) : 1;
+  frame->crossing.number = GEO_OPAQUE_DISK;
+  if (is_transparent)
+    geo_plan_crossing(&spacetime, look, frame);
   /* A near camera's rays start among the photon orbits, which magnify errors. */
   const double usual = frame->double_precision ? DOUBLE_TOLERANCE
                        : frame->ingoing_chart  ? SINGLE_TOLERANCE / 4

@@ -11,7 +11,8 @@ typedef struct {
   int eyes;
 } GeoView;
 
-/* The width of a pixel at the centre of one eye's view: an angle, or with the plane projection a length. */
+/* The width of a pixel at the centre of one eye's view: an angle, or on Bardeen's screen a length. In the
+ * polar projection it is the width on the edge of the shadow. */
 double geo_pixel_size(const GeoCamera *camera, int width);
 
 /* Sets what both eyes share. In stereo the frame is one eye's half of the target. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/film/passes.h"
+#include "kernels/geodesic/kerr/crossing.h"
 #include "kernels/geodesic/tracer.h"
 #include "kernels/stages/counters.h"
 
@@ -13,14 +14,15 @@ GEO_FN void map_pixel(const GeoFrame *frame, GeoFeatures features, vint column, 
   Photon photon = photon_at(frame, features, view, to_real(column) + 0.5f, to_real(row) + 0.5f);
   photon.in_view = MASK_ALL; /* a map goes on past a fisheye's circle */
   ray_start(&ray, frame, ingoing, photon);
-  ray_advance(&ray, frame, ingoing);
+  ray_advance_to_crossing(&ray, frame, ingoing);
 
   RayResult result = {ray.status, ray.order, ray_sky_direction(&ray, frame, ingoing),
                       ray_sky_redshift(&ray, frame),
-                      ray_disk_hit(&ray, frame, ingoing, ray.status == GEO_HIT_DISK)};
+                      ray_crossing_hit(&ray, frame, ingoing, ray.status == GEO_HIT_DISK)};
+  result.outwards = ray.du_dtau > 0.0f;
+  result.lag = result.hit.delay + OPTICS(frame)->camera_lag;
   result.hit.delay = ray_whole_delay(&ray, frame, &result.hit);
   const mask inside = (column < frame->width) & (row < frame->height);
-  store_result(frame, &result, ~(GEO_FLUX_PLANES | GEO_HAMILTONIAN_PLANES | GEO_CROSSING_PLANES), column, row,
-               inside);
+  store_result(frame, &result, ~(GEO_FLUX_PLANES | GEO_HAMILTONIAN_PLANES), column, row, inside);
   count_rays(frame, ray.status, ray.steps, inside);
 }

@@ -13,7 +13,7 @@ _MOST_FRAMES = 10_000_000
 
 # A camera buffer, as far as its projection and stereo.
 _HEADER = struct.Struct("<20x2I")
-_PROJECTIONS = ("perspective", "equirectangular", "fisheye", "plane")
+_PROJECTIONS = ("perspective", "equirectangular", "fisheye", "plane", "polar")
 _STEREO_MODES = ("none", "side-by-side", "top-bottom")
 
 

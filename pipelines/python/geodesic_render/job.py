@@ -11,7 +11,7 @@ from .inputs import Input
 
 # The tracer's properties that a farm keeps only among its inputs, and those that change no pixel.
 FILE_SETTINGS = ("sky-location", "far-sky-location", "star-catalog")
-TUNING_SETTINGS = ("threads", "batch", "max-launch-time", "post-stats", "qos")
+TUNING_SETTINGS = ("threads", "batch", "max-launch-time", "post-stats", "qos", "simulation-memory")
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ _SHOWN_WITH = {
     "disk-* beaming seed": ("disk", ["thin", "thick"]),
     "flow-* beam": ("disk", ["flow"]),
     "fov": ("projection", ["perspective", "fisheye"]),
-    "plane-width": ("projection", ["plane"]),
+    "plane-width": ("projection", ["plane", "polar"]),
     "turn-rate": ("motion", ["turntable"]),
     "facing heading slowdown": ("motion", FLIGHTS),
     "eccentricity": ("motion", ["orbit"]),

@@ -30,7 +30,7 @@ def pose_of(frame: Frame) -> Settings:
     if frame.settings["motion"] in FLIGHTS or _follows_file(frame.settings):
         return {}
     here = trial.describe(frame.camera, frame.settings)
-    lacking = _NOT_IN_PLANE if here["projection"] == "plane" else ("plane-width",)
+    lacking = _NOT_IN_PLANE if here["projection"] in ("plane", "polar") else ("plane-width",)
     return {name: here[name] for name in POSE if name not in lacking}
 
 
