@@ -15,6 +15,7 @@ kernel_sources = files(
   'device/table_cache.c',
   'maths/quaternion.c',
   'plan/colour.c',
+  'plan/crossing.c',
   'plan/deflection_table.c',
   'plan/disk.c',
   'plan/film.c',

@@ -2,6 +2,7 @@ element_sources += files(
   'caps_proxy.c',
   'cuda_context.c',
   'custom_meta.c',
+  'device_map.c',
   'errors.c',
   'frame_meta.c',
   'input_file.c',

@@ -77,7 +77,7 @@ GstStructure *geo_camera_describe(const GeoCamera *camera) {
   settings.distance = instant->position[0];
   settings.inclination = tidy_degrees(instant->position[1], ROUNDING * instant->position[1]);
   settings.azimuth = tidy_degrees(instant->position[2], ROUNDING * M_PI);
-  if (camera->projection == GEO_PROJECTION_PLANE)
+  if (geo_projection_is_screen(camera->projection))
     settings.plane_width = instant->field;
   else
     settings.fov = tidy_degrees(instant->field, ROUNDING * instant->field);

@@ -133,7 +133,7 @@ gboolean geo_pose_from_settings(const GeoCameraSettings *settings, double second
                     .r = settings->distance,
                     .theta = settings->inclination * GEO_DEGREE,
                     .phi = radians(settings->azimuth)};
-  if (settings->projection == GEO_PROJECTION_PLANE) {
+  if (geo_projection_is_screen(settings->projection)) {
     pose->r = GEO_CAMERA_MAX_DISTANCE;
     pose->frame = geo_lorentz_rotation(0, 0, radians(settings->roll));
     pose->field = settings->plane_width;

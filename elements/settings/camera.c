@@ -20,7 +20,8 @@ static GEO_DEFINE_CHOICES(projection_type, "GstGeodesicProjection",
   {GEO_PROJECTION_PERSPECTIVE, "A pinhole camera", "perspective"},
   {GEO_PROJECTION_EQUIRECTANGULAR, "The whole sphere, for 360-degree video", "equirectangular"},
   {GEO_PROJECTION_FISHEYE, "Equidistant fisheye, for dome masters", "fisheye"},
-  {GEO_PROJECTION_PLANE, "Bardeen's screen at infinity", "plane"})
+  {GEO_PROJECTION_PLANE, "Bardeen's screen at infinity", "plane"},
+  {GEO_PROJECTION_POLAR, "The same, with a column for each angle and a row for each radius", "polar"})
 static GEO_DEFINE_CHOICES(stereo_type, "GstGeodesicStereo",
   {GEO_STEREO_NONE, "One eye", "none"},
   {GEO_STEREO_SIDE_BY_SIDE, "The left eye on the left", "side-by-side"},
@@ -71,7 +72,7 @@ static const GeoParameter rows[] = {
    AT(CHOICE, projection), GEO_PROJECTION_PERSPECTIVE, .choices = projection_type},
   {"fov", "FOV", "Horizontal field of view, under 180 in perspective; 0 is 60 in perspective and 180 in fisheye",
    AT(NUMBER, fov), 0, "degrees", 0, 360},
-  {"plane-width", "PLANEWID", "Width of the frame with projection=plane",
+  {"plane-width", "PLANEWID", "Width of the frame with projection=plane, and its diameter with polar",
    AT(NUMBER, plane_width), 50, "M", GEO_NARROWEST_PLANE, GEO_WIDEST_PLANE},
   {"stereo", "STEREO", "Puts two eyes in each frame; omnidirectional with projection=equirectangular",
    AT(CHOICE, stereo), GEO_STEREO_NONE, .choices = stereo_type},
@@ -150,8 +151,9 @@ gboolean geo_camera_settings_check(const GeoCameraSettings *settings, GError **e
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "fov=%s is too wide for projection=perspective: keep it under 180, or use fisheye",
                     GEO_NUMBER_TEXT(settings->fov));
-  if (settings->projection == GEO_PROJECTION_PLANE && settings->stereo != GEO_STEREO_NONE)
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "projection=plane is at infinity, so it has no stereo");
+  if (geo_projection_is_screen(settings->projection) && settings->stereo != GEO_STEREO_NONE)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "projection=%s is at infinity, so it has no stereo",
+                    settings->projection == GEO_PROJECTION_POLAR ? "polar" : "plane");
   const double speed = hypot(settings->velocity[0], hypot(settings->velocity[1], settings->velocity[2]));
   if (speed >= 1)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,

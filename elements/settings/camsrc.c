@@ -89,7 +89,8 @@ gboolean geo_camsrc_settings_check(const GeoCamSrcSettings *settings, GError **e
         error, GEO_ERROR_SETTINGS,
         "metric=%s takes only motion=none or turntable; give geodesiccamparse keyframes for a flight",
         geo_camera_metric_name(camera));
-  return camera->projection != GEO_PROJECTION_PLANE ||
+  return !geo_projection_is_screen(camera->projection) ||
          GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                  "projection=plane is at infinity, so it takes only motion=none or turntable");
+                  "projection=%s is at infinity, so it takes only motion=none or turntable",
+                  camera->projection == GEO_PROJECTION_POLAR ? "polar" : "plane");
 }

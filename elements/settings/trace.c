@@ -177,6 +177,13 @@ static const GeoParameter rows[] = {
   {"flare-temperature", "FLARTEMP", "The temperature of the electrons that the hot spot adds to disk=riaf",
    AT(NUMBER, look.flare_temperature), 2e11, "kelvin", 1e7, 1e14},
 
+  {"simulation-location", "SIMFILE", "For disk=grmhd: a snapshot of iharm3d, KHARMA, KORAL or Athena++, or a folder "
+   "of them, whose first is at scene time 0", AT(TEXT, simulation_location)},
+  {"adiabatic-index", "ADIABIND", "The gas's adiabatic index, for snapshots that do not record it (Athena++)",
+   AT(NUMBER, adiabatic_index), 13.0 / 9, "ratio", 1.01, 2, .mutable_ready = TRUE},
+  {"simulation-memory", NULL, "The most that the snapshots being read and held may take; 0 is a third of the "
+   "machine's memory", AT(INTEGER, simulation_memory), 0, "MiB", 0, G_MAXINT, .mutable_ready = TRUE},
+
   {"sky", "SKY", "What lies behind the hole, unless sky-location is set",
    AT(CHOICE, sky), GEO_SKY_CHOICE_STARS, .choices = sky_type},
   {"sky-location", "SKYFILE", "Equirectangular picture of up to 16384x8192 pixels, or cube map, that replaces "
@@ -229,6 +236,8 @@ static const GeoParameter rows[] = {
   {"dither", "DITHER", "Whether a fixed pattern under one code value hides banding",
    AT(SWITCH, look.dither), TRUE},
 
+  {"crossing", "CROSSING", "Which of a ray's crossings of the equatorial plane a map describes, from 0 at the camera "
+   "and at any radius; -1 for an opaque disk", AT(INTEGER, look.crossing), -1, "crossings", -1, 100},
   {"planes", "PLANES", "Which planes a map of rays holds; by default all that apply",
    AT(FLAGS, planes), GEO_DEFAULT_PLANES, .choices = planes_type},
 

@@ -13,6 +13,9 @@ typedef struct {
   gint sky; /* GeoSkyChoice */
   gchar *sky_location, *far_sky_location, *star_catalog;
   gint star_catalog_mode; /* GeoCatalogMode */
+  gchar *simulation_location;
+  gint simulation_memory;
+  gdouble adiabatic_index;
   guint planes;
   gint backend; /* GeoBackendChoice */
   gint cuda_device_id;

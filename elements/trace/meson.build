@@ -12,6 +12,7 @@ element_sources += files(
   'progress.c',
   'qos.c',
   'readings.c',
+  'simulation.c',
   'skies.c',
   'sky_input.c',
   'statistics.c',

@@ -39,8 +39,14 @@ typedef enum {
   GEO_PROJECTION_EQUIRECTANGULAR,
   GEO_PROJECTION_FISHEYE,
   GEO_PROJECTION_PLANE,
+  GEO_PROJECTION_POLAR,
   GEO_PROJECTIONS
 } GeoProjection;
+
+/* Whether it is Bardeen's screen at infinity. */
+static inline int geo_projection_is_screen(uint32_t projection) {
+  return projection == GEO_PROJECTION_PLANE || projection == GEO_PROJECTION_POLAR;
+}
 
 /* The left eye comes first: on the left, or on top. */
 typedef enum { GEO_STEREO_NONE, GEO_STEREO_SIDE_BY_SIDE, GEO_STEREO_TOP_BOTTOM } GeoStereo;
@@ -54,7 +60,7 @@ typedef struct {
    * to the reference axes as boosted, without rotation, to the camera's velocity. A positive angle about z
    * takes x to y (yaw), and about y takes z to x (pitch down). */
   double orientation[4];
-  double field; /* horizontal field of view; for the plane projection its width in M */
+  double field; /* horizontal field of view; for Bardeen's screen its width in M */
 } GeoCameraInstant;
 
 /* A value for one of geodesictrace's numeric properties, for this frame alone. */

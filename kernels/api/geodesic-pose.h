@@ -14,7 +14,7 @@ typedef struct {
   double distance, inclination, azimuth;
   double yaw, pitch, roll;
   double fov;         /* 0 is 60 in perspective and 180 in fisheye */
-  double plane_width; /* in place of fov with GEO_PROJECTION_PLANE */
+  double plane_width; /* in place of fov with GEO_PROJECTION_PLANE and _POLAR */
   /* Shares of the speed of light, past the camera's reference observer. */
   double velocity_forward, velocity_right, velocity_up;
 } GeoCameraPose;
@@ -32,7 +32,7 @@ static inline GeoCamera geo_camera_new(double spin) {
 /* The pose at one of the frame's GEO_CAMERA_INSTANTS, for motion blur. */
 static inline GeoCameraInstant geo_camera_instant(const GeoCamera *camera, const GeoCameraPose *pose) {
   const double degree = 3.14159265358979323846 / 180;
-  const bool plane = camera->projection == GEO_PROJECTION_PLANE;
+  const bool plane = geo_projection_is_screen(camera->projection);
   const double usual_fov = camera->projection == GEO_PROJECTION_PERSPECTIVE ? 60
                            : camera->projection == GEO_PROJECTION_FISHEYE   ? 180
                                                                             : 360;

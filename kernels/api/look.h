@@ -23,6 +23,7 @@ typedef struct {
   int disk;         /* see media.h */
   int disk_surface; /* GeoDiskSurface */
   double disk_inner, disk_outer;
+  int crossing; /* -1 for an opaque disk */
   double disk_temperature, disk_cooling, disk_brightness;
   double accretion_rate, colour_correction;
   double disk_turbulence, disk_softness, disk_haze;

@@ -4,6 +4,7 @@
 #include "kernels/api/render_control.h"
 #include "kernels/api/scene.h"
 #include "kernels/api/stats.h"
+#include "kernels/api/sums.h"
 
 #define GEO_BATCHES_IN_FLIGHT 2
 #define GEO_MAX_BATCH 1024
@@ -44,3 +45,5 @@ gboolean geo_renderer_submit(GeoRenderer *renderer, GError **error);
 gboolean geo_renderer_wait(GeoRenderer *renderer, GeoStats *stats, GError **error);
 /* For a frame of the batch that was last waited for, until the next is begun. */
 guint geo_renderer_unresolved_rays(const GeoRenderer *renderer, guint frame);
+/* The same, for a frame whose target is summed. */
+const GeoSums *geo_renderer_sums(const GeoRenderer *renderer, guint frame);

@@ -28,6 +28,7 @@ typedef struct {
   /* The block of host memory that holds the pixels, or NULL if they are in the back end's own. */
   guint8 *host_block;
   gsize host_size, host_capacity; /* the capacity is the same for a whole batch */
+  gboolean is_summed;             /* for a map of rays in a GPU's own memory: see geo_renderer_sums() */
 } GeoTarget;
 
 /* The fastest that suits the scene and its settings. */

@@ -1,6 +1,8 @@
 /* The entry points' arguments, and how the host and the kernels divide a frame. */
 #pragma once
 
+#include "kernels/api/sums.h"
+
 #include <stdint.h>
 
 /* A block of threads for the stages that trace rays. Each warp takes 8x4 pixels of it. */
@@ -50,3 +52,9 @@ typedef struct {
   const void *frames;
   int count;
 } GeoFrameList;
+
+/* Maps of one size, and room for the sums of all their rows. */
+typedef struct {
+  const GeoSumTask *tasks;
+  GeoSums *rows;
+} GeoSumList;

@@ -98,6 +98,7 @@ static void cuda_free(GeoBackend *backend) {
   geo_device_buffer_clear(backend, &cuda->work_list);
   geo_device_buffer_clear(backend, &cuda->frames);
   geo_device_buffer_clear(backend, &cuda->saved_state);
+  geo_device_buffer_clear(backend, &cuda->sums);
   if (cuda->readback)
     IN_CONTEXT(cuda, cuMemFreeHost, cuda->readback);
   destroy_event(cuda, cuda->rendered);
@@ -135,6 +136,7 @@ static gboolean start(CudaBackend *cuda) {
             CU_MEMHOSTALLOC_DEVICEMAP))
     return FALSE;
   cuda->base.unresolved = cuda->readback->unresolved;
+  cuda->base.sums = cuda->readback->sums;
   for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++)
     (void)CALL(cuda, cuEventCreate, &cuda->batches[i].done, CU_EVENT_DISABLE_TIMING);
   if (!CALL(cuda, cuEventCreate, &cuda->rendered, CU_EVENT_DISABLE_TIMING) ||
@@ -160,6 +162,7 @@ GeoBackend *geo_cuda_backend_new(gpointer context, GError **error) {
       .chunk_rays = geo_cuda_chunk_rays,
       .launch = geo_cuda_launch,
       .list_pixels = geo_cuda_list_pixels,
+      .sum_maps = geo_cuda_sum_maps,
       .end_phase = cuda_end_phase,
       .end_batch = cuda_end_batch,
       .wait = cuda_wait,

@@ -6,8 +6,16 @@
 #include "kernels/cuda/driver.h"
 #include "kernels/device/buffer.h"
 
-/* After those of the list come the kernels that list the pixels to refine, which the CPU does another way. */
-enum { KERNEL_COUNT_LEVELS = GEO_KERNEL_COUNT, KERNEL_SCAN_COUNTS, KERNEL_FILL_LIST, KERNELS };
+/* After those of the list come the kernels that list the pixels to refine and that add up maps, which the CPU
+ * does another way. */
+enum {
+  KERNEL_COUNT_LEVELS = GEO_KERNEL_COUNT,
+  KERNEL_SCAN_COUNTS,
+  KERNEL_FILL_LIST,
+  KERNEL_SUM_ROWS,
+  KERNEL_SUM_MAPS,
+  KERNELS
+};
 
 /* Events, which are kept for the next batch. */
 typedef struct {
@@ -24,6 +32,7 @@ typedef struct {
 /* Pinned host memory. */
 typedef struct {
   uint32_t unresolved[GEO_BATCHES_IN_FLIGHT * GEO_MAX_BATCH];
+  GeoSums sums[GEO_BATCHES_IN_FLIGHT * GEO_MAX_BATCH];
   uint32_t starts[GEO_LEVELS];
   GeoTaskQueue queue;
 } Readback;
@@ -39,7 +48,7 @@ typedef struct {
   CUevent rendered;
   Batch batches[GEO_BATCHES_IN_FLIGHT];
   guint ended, waited;
-  GeoDeviceBuffer work_list, frames, saved_state;
+  GeoDeviceBuffer work_list, frames, saved_state, sums;
   Readback *readback;
   int multiprocessors;
   double queued_seconds; /* by the estimate, since the host last waited */
@@ -102,6 +111,10 @@ double geo_cuda_rays_in_a_launch(const CudaBackend *cuda);
 /* `to` is in the readback, and is filled once the launches have finished. */
 void geo_cuda_read_async(CudaBackend *cuda, void *to, const void *from, gsize size);
 gboolean geo_cuda_finish_launches(CudaBackend *cuda);
+
+/* sums.c */
+
+void geo_cuda_sum_maps(GeoBackend *backend, const GeoSumTask *tasks, guint count);
 
 /* timing.c */
 

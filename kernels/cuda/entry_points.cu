@@ -2,6 +2,7 @@
 #include "kernels/api/tracer.h"
 
 #ifdef GEO_IN_UNIT_image
+#include "kernels/cuda/sums.cuh"
 #include "kernels/cuda/work_list.cuh"
 #endif
 

@@ -10,8 +10,8 @@ GEO_UNITS(DECLARE_FATBIN)
 static const void *const fatbins[GEO_UNIT_COUNT] = {GEO_UNITS(LIST_FATBIN)};
 
 static const char *name_of(int kernel) {
-  static const char *const listing[KERNELS - GEO_KERNEL_COUNT] = {"geo_count_levels", "geo_scan_counts",
-                                                                  "geo_fill_list"};
+  static const char *const listing[KERNELS - GEO_KERNEL_COUNT] = {
+      "geo_count_levels", "geo_scan_counts", "geo_fill_list", "geo_sum_rows", "geo_sum_maps"};
   return kernel < GEO_KERNEL_COUNT ? geo_kernel_at(kernel)->name : listing[kernel - GEO_KERNEL_COUNT];
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/api/sky_sources.h"
 #include "kernels/api/tracer.h"
 #include "kernels/data/chunk.h"
+#include "kernels/data/crossing.h"
 #include "kernels/data/deflection_table.h"
 #include "kernels/data/disk.h"
 #include "kernels/data/film.h"
@@ -63,6 +64,7 @@ typedef struct {
   const float *blackbody; /* linear RGB, in steps of log2 T */
 
   GeoDisk disk;
+  GeoCrossing crossing;
   GeoSkyView sky, far_sky;
   GeoSampling sampling;
   GeoLightImage light, glow;

@@ -34,6 +34,7 @@ enum {
   GEO_ORBIT_INVERSE_UT_SQUARED, /* (1 / u^t)^2 */
   GEO_ORBIT_AZIMUTH,            /* Boyer-Lindquist's less the chart's */
   GEO_ORBIT_DELAY,              /* what the chart's delay leaves out */
+  GEO_ORBIT_POLAR_SCALE,        /* the radius over sqrt(g_thetatheta) */
   GEO_ORBIT_COLUMNS,
 };
 

@@ -38,6 +38,7 @@ enum { GEO_ENERGY, GEO_L_OVER_SIN_THETA, GEO_P_THETA, GEO_DU_DTAU, GEO_PHOTON_CO
     Number inner_u, outer_u; /* of the disk's edges; 0 and 1 for no disk */                                  \
     Number log2_tolerance;   /* of a step's last term, against the size of the motion */                     \
     Number camera_delay;     /* the share of the delay that rays leave out; NaN where it has no meaning */   \
+    Number camera_lag;       /* the same of the lag */                                                       \
   } Optics;
 // NOLINTEND(bugprone-macro-parentheses)
 

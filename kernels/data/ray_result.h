@@ -24,8 +24,7 @@ typedef struct {
   DiskHit hit;    /* with the whole delay */
   real intensity; /* Jy a pixel */
   real drift;     /* from the null condition */
-  vint crossings;
-  mask outwards; /* whether the light left the hit moving away from the hole */
+  mask outwards;  /* whether the light left the hit moving away from the hole */
   real lag;
   Vec3 polarisation; /* Stokes Q, U and V, Jy a pixel */
   real optical_depth, faraday_depth;

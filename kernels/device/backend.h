@@ -38,6 +38,7 @@ struct GeoBackend {
   gboolean shares_host_memory;
   uint32_t
       *unresolved; /* GEO_MAX_BATCH counts for each batch in flight, which kernels and the host both reach */
+  GeoSums *sums;   /* likewise, where there is sum_maps() */
 
   GeoRenderControl *control;
   gboolean measured;  /* whether the batch in hand is timed */
@@ -56,6 +57,8 @@ struct GeoBackend {
   int (*chunk_rays)(GeoBackend *backend);
   /* Finishes before it returns. */
   void (*list_pixels)(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *list);
+  /* Maps of one size. NULL where the memory is the host's. */
+  void (*sum_maps)(GeoBackend *backend, const GeoSumTask *tasks, guint count);
 
   /* Counts the time since the last call as that phase's. */
   void (*end_phase)(GeoBackend *backend, GeoPhase phase);

@@ -32,7 +32,7 @@ static double usual_tolerance(const GeoCamera *camera, const GeoSpacetime *space
   if (geo_metric_has(spacetime->metric, GEO_TRAIT_LOG_AT_INFINITY))
     return usual / 2;
   if (geo_metric_has(spacetime->metric, GEO_TRAIT_INGOING_CHART) ||
-      !geo_metric_has(spacetime->metric, GEO_TRAIT_HORIZON) || camera->projection == GEO_PROJECTION_PLANE)
+      !geo_metric_has(spacetime->metric, GEO_TRAIT_HORIZON) || geo_projection_is_screen(camera->projection))
     return usual;
   /* Without an ingoing chart, errors made beside the horizon grow on the way out. */
   const double height = camera->instants[GEO_CAMERA_MIDDLE].position[0] - geo_spacetime_horizon(spacetime);
@@ -42,7 +42,9 @@ static double usual_tolerance(const GeoCamera *camera, const GeoSpacetime *space
 GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *look, const GeoFrame *frame) {
   const GeoSpacetime spacetime = geo_camera_spacetime(camera);
   const gboolean patterned = geo_disk_has(look->disk, GEO_MATTER_VOLUME | GEO_MATTER_PATTERN);
-  const double inner_u = patterned ? frame->medium.inner_u : frame->optics_f64.inner_u,
+  const double inner_u = patterned                                   ? frame->medium.inner_u
+                         : frame->crossing.number != GEO_OPAQUE_DISK ? frame->crossing.isco_u
+                                                                     : frame->optics_f64.inner_u,
                outer_u = patterned ? frame->medium.outer_u : frame->optics_f64.outer_u;
   GeoHamiltonianPlan plan = {
       .metric = geo_spacetime_plan(&spacetime),
@@ -62,7 +64,7 @@ GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *
   if (frame->ingoing_chart)
     plan.metric.chart = GEO_CHART_KERR_INGOING;
   plan.plain_delay =
-      frame->ingoing_chart || (!plan.two_sided && camera->projection != GEO_PROJECTION_PLANE &&
+      frame->ingoing_chart || (!plan.two_sided && !geo_projection_is_screen(camera->projection) &&
                                camera->instants[GEO_CAMERA_MIDDLE].position[0] < PLAIN_DELAY_RADIUS);
   return plan;
 }
@@ -84,6 +86,9 @@ void geo_tabulate_orbits(const GeoOrbitTableShape *shape, double table[GEO_ORBIT
     table[GEO_ORBIT_ANGULAR_VELOCITY] = orbit.angular_velocity;
     table[GEO_ORBIT_INVERSE_UT_SQUARED] =
         pow(orbit.energy - orbit.angular_velocity * orbit.angular_momentum, 2);
+    table[GEO_ORBIT_POLAR_SCALE] = geo_metric_has(spacetime->metric, GEO_TRAIT_TWO_SIDED)
+                                       ? 1
+                                       : r / sqrt(geo_spacetime_terms(spacetime, r, M_PI / 2).sigma);
     table[GEO_ORBIT_AZIMUTH] = shape->ingoing_chart ? -geo_kerr_ingoing_azimuth(spacetime->hole, r) : 0;
     table[GEO_ORBIT_DELAY] = shape->ingoing_chart         ? r + geo_kerr_ingoing_time(spacetime->hole, r)
                              : shape->delay_has_logarithm ? -2 * log(r)

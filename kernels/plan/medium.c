@@ -10,7 +10,7 @@
 
 static double pixel_width(const GeoCamera *camera, const GeoFrame *frame) {
   const double distance =
-      camera->projection == GEO_PROJECTION_PLANE ? 1 : camera->instants[GEO_CAMERA_MIDDLE].position[0];
+      geo_projection_is_screen(camera->projection) ? 1 : camera->instants[GEO_CAMERA_MIDDLE].position[0];
   return geo_pixel_size(camera, frame->width) * distance;
 }
 

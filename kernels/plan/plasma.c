@@ -52,7 +52,7 @@ double geo_plasma_time(const GeoCamera *camera, const GeoLook *look, double epoc
 static void passage_times(const GeoCamera *camera, const GeoCameraInstant *instant, double outer,
                           double *earliest, double *latest) {
   const GeoKerrNewman hole = geo_camera_hole(camera);
-  const gboolean screen = camera->projection == GEO_PROJECTION_PLANE;
+  const gboolean screen = geo_projection_is_screen(camera->projection);
   const double r = screen ? INFINITY : instant->position[0];
   const double arrival =
       instant->time +

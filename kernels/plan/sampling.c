@@ -16,7 +16,7 @@ static int quads_at(int level) {
 /* About how many pixels the hole and the disk's outline cross while the shutter is open. */
 static double outline_travel(const GeoCamera *camera, double open, int width) {
   const GeoLocalPose from = geo_local_pose_at(camera, -open / 2), to = geo_local_pose_at(camera, open / 2);
-  const gboolean plane = camera->projection == GEO_PROJECTION_PLANE;
+  const gboolean plane = geo_projection_is_screen(camera->projection);
   double turn = 0;
   for (int i = 0; i < 3; i++) {
     turn += fabs(to.momentum[i] - from.momentum[i]) / 2;

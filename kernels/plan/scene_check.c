@@ -1,6 +1,7 @@
 /* Refuses cameras and looks that cannot be rendered. */
 #include "kernels/api/error.h"
 #include "kernels/api/renderer.h"
+#include "kernels/plan/crossing.h"
 #include "kernels/plan/disk.h"
 #include "kernels/plan/plasma.h"
 #include "kernels/plan/viewpoint.h"
@@ -26,7 +27,7 @@ static gboolean check_place(const GeoCamera *camera, const double position[3], G
   const double r = position[0];
   if (position[1] < 0 || position[1] > M_PI + 1e-12)
     return REFUSE(error, "has inclination %s radians, outside 0 to pi", GEO_NUMBER_TEXT(position[1]));
-  if (camera->projection == GEO_PROJECTION_PLANE)
+  if (geo_projection_is_screen(camera->projection))
     return TRUE;
   if (fabs(r) > GEO_CAMERA_MAX_DISTANCE)
     return REFUSE(error, "has distance %s M, past the limit of %s", GEO_NUMBER_TEXT(r),
@@ -59,7 +60,7 @@ static gboolean check_instant(const GeoCamera *camera, const GeoCameraInstant *i
                   GEO_NUMBER_TEXT(u[0]), GEO_NUMBER_TEXT(LARGEST_GAMMA));
   if (fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) > TOLERANCE)
     return REFUSE(error, "has an orientation that is not a unit quaternion");
-  const double widest = camera->projection == GEO_PROJECTION_PLANE         ? GEO_CAMERA_MAX_DISTANCE
+  const double widest = geo_projection_is_screen(camera->projection)       ? GEO_CAMERA_MAX_DISTANCE
                         : camera->projection == GEO_PROJECTION_PERSPECTIVE ? M_PI - 1e-9
                                                                            : 2 * M_PI + 1e-9;
   if (camera->projection != GEO_PROJECTION_EQUIRECTANGULAR &&
@@ -111,5 +112,6 @@ gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **
   if (look->precision == GEO_PRECISION_DOUBLE && !geo_disk_has(look->disk, GEO_MATTER_DOUBLE))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "disk=%s needs precision=single", geo_disk_nick(look->disk));
   const GeoSpacetime spacetime = geo_camera_spacetime(camera);
-  return geo_plasma_check(camera, look, error) && geo_disk_check(&spacetime, look, error);
+  return geo_plasma_check(camera, look, error) && geo_crossing_check(camera, look, error) &&
+         geo_disk_check(&spacetime, look, error);
 }

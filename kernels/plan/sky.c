@@ -80,7 +80,7 @@ float geo_plan_star_axis_ratio2(const GeoCamera *camera, const GeoSkyView *view,
   const double r = fabs(camera->instants[GEO_CAMERA_MIDDLE].position[0]);
   const gboolean has_mass = geo_metric_has(camera->metric, GEO_TRAIT_HORIZON);
   /* An angle, to second order (Keeton & Petters 2005); on the screen at infinity, where rays wind. */
-  const double ring = camera->projection == GEO_PROJECTION_PLANE
+  const double ring = geo_projection_is_screen(camera->projection)
                           ? (has_mass ? sqrt(27) : 1)
                           : fmin(has_mass ? 2 / sqrt(r) + 15 * M_PI / (32 * r) : 1 / cbrt(r * r), 1);
   const double ratio =

@@ -19,7 +19,7 @@ static gboolean in_wormhole(const GeoCamera *camera) {
 static double epoch_of(const GeoCamera *camera, gboolean ingoing_chart, double time, double r) {
   const GeoKerrNewman hole = geo_camera_hole(camera);
   const gboolean ingoing = camera->coordinates == GEO_COORDINATES_INGOING;
-  if (camera->projection == GEO_PROJECTION_PLANE || in_wormhole(camera))
+  if (geo_projection_is_screen(camera->projection) || in_wormhole(camera))
     return time;
   if (ingoing_chart)
     return time + r + (ingoing ? 0 : geo_kerr_ingoing_time(hole, r));
@@ -47,7 +47,7 @@ double geo_plan_chart(const GeoCamera *camera, gboolean blurred, GeoFrame *frame
     closest = fmin(closest, camera->instants[i].position[0]);
   if (camera->stereo != GEO_STEREO_NONE)
     closest -= camera->eye_separation / 2;
-  const gboolean plane = camera->projection == GEO_PROJECTION_PLANE;
+  const gboolean plane = geo_projection_is_screen(camera->projection);
   frame->ingoing_chart =
       geo_metric_has(camera->metric, GEO_TRAIT_INGOING_CHART) && !plane && closest < NEAR_RADIUS;
   if (!plane && in_wormhole(camera))
@@ -57,6 +57,7 @@ double geo_plan_chart(const GeoCamera *camera, gboolean blurred, GeoFrame *frame
   else
     frame->optics_f64.camera_delay =
         frame->ingoing_chart ? -r - geo_kerr_ingoing_time(hole, r) : r + 2 * log(r);
+  frame->optics_f64.camera_lag = frame->ingoing_chart ? frame->optics_f64.camera_delay - r - 2 * log(r) : 0;
   return epoch_of(camera, frame->ingoing_chart, middle->time, r);
 }
 
@@ -106,7 +107,7 @@ static void set_screen(const GeoCamera *camera, const GeoLocalPose *pose, GeoVie
 
 static double azimuth_of(const GeoCamera *camera, const GeoFrame *frame, const GeoLocalPose *pose) {
   const int conversions = frame->ingoing_chart - (camera->coordinates == GEO_COORDINATES_INGOING);
-  if (conversions == 0 || camera->projection == GEO_PROJECTION_PLANE)
+  if (conversions == 0 || geo_projection_is_screen(camera->projection))
     return pose->phi;
   return pose->phi + conversions * geo_kerr_ingoing_azimuth(geo_camera_hole(camera), pose->radius);
 }
@@ -118,11 +119,12 @@ static GeoViewpointF64 viewpoint_of(const GeoCamera *camera, const GeoFrame *fra
       .sin_theta = sin(pose->theta),
       .cos_theta = fabs(cos_theta) < 1e-15 ? 0 : cos_theta, /* 90 degrees is in the plane */
       .azimuth = remainder(azimuth_of(camera, frame, pose), 2 * M_PI),
-      .half_field =
-          (camera->projection == GEO_PROJECTION_PERSPECTIVE ? tan(pose->field / 2) : pose->field / 2),
+      .half_field = (camera->projection == GEO_PROJECTION_PERSPECTIVE ? tan(pose->field / 2)
+                     : camera->projection == GEO_PROJECTION_POLAR     ? asinh(pose->field / 2)
+                                                                      : pose->field / 2),
       .time = (epoch_of(camera, frame->ingoing_chart, pose->time, pose->radius) - epoch),
   };
-  if (camera->projection == GEO_PROJECTION_PLANE)
+  if (geo_projection_is_screen(camera->projection))
     set_screen(camera, pose, &view);
   else
     set_observer(camera, pose, &view);

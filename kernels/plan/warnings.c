@@ -46,6 +46,20 @@ static char *ignored_heat(const GeoScene *scene, G_GNUC_UNUSED const GeoTarget *
                          geo_disk_nick(look->disk));
 }
 
+static char *ignored_crossing(const GeoScene *scene, const GeoTarget *target) {
+  if (scene->look->crossing == GEO_OPAQUE_DISK || target->pixels.layout == GEO_LAYOUT_RAY_MAP)
+    return NULL;
+  return g_strdup("crossing is ignored, because it acts only on maps of rays");
+}
+
+static char *polar_beam(const GeoScene *scene, const GeoTarget *target) {
+  if (scene->look->beam == 0 || scene->camera->projection != GEO_PROJECTION_POLAR ||
+      target->pixels.layout == GEO_LAYOUT_RAY_MAP)
+    return NULL;
+  return g_strdup(
+      "beam is round in the frame, and so not on the sky with projection=polar. Use projection=plane");
+}
+
 static char *cold_disk(const GeoScene *scene, const GeoTarget *target) {
   const GeoLook *look = scene->look;
   if (look->accretion_rate == 0 || target->pixels.layout == GEO_LAYOUT_RAY_MAP ||
@@ -66,7 +80,7 @@ static char *rounded_delays(const GeoScene *scene, const GeoTarget *target) {
   const double distance = fabs(scene->camera->instants[GEO_CAMERA_MIDDLE].position[0]),
                rounding = distance * FLT_EPSILON / 2;
   if (target->pixels.layout != GEO_LAYOUT_RAY_MAP || !target->pixels.planes[GEO_PLANE_DELAY] ||
-      target->pixels.sample_bytes == sizeof(double) || scene->camera->projection == GEO_PROJECTION_PLANE ||
+      target->pixels.sample_bytes == sizeof(double) || geo_projection_is_screen(scene->camera->projection) ||
       !geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE) ||
       rounding < COARSEST_DELAY * scene->look->disk_outer)
     return NULL;
@@ -105,7 +119,10 @@ static char *undersampled_source(const GeoScene *scene, const GeoTarget *target)
   double radius = geo_disk_has(look->disk, GEO_MATTER_SURFACE) ? shining_radius(scene) : look->flow_size;
   if (geo_disk_has(look->disk, GEO_MATTER_ORBITS) && look->spot_brightness > 0)
     radius = fmin(radius, PIXELS_IN_A_RADIUS * look->spot_size);
-  const double pixel = geo_pixel_size(scene->camera, target->width) / fmin(target->pixel_aspect, 1);
+  const double reach = asinh(scene->camera->instants[GEO_CAMERA_MIDDLE].field / 2);
+  const double pixel = scene->camera->projection == GEO_PROJECTION_POLAR
+                           ? radius * fmax(2 * M_PI / target->width, reach / target->height)
+                           : geo_pixel_size(scene->camera, target->width) / fmin(target->pixel_aspect, 1);
   if (pixel * PIXELS_IN_A_RADIUS <= radius)
     return NULL;
   return g_strdup_printf(
@@ -116,7 +133,8 @@ static char *undersampled_source(const GeoScene *scene, const GeoTarget *target)
 
 char *geo_scene_next_warning(const GeoScene *scene, const GeoTarget *target, guint *given) {
   static char *(*const checks[])(const GeoScene *, const GeoTarget *) = {
-      ignored_spot, ignored_beam, ignored_heat, cold_disk, rounded_delays, undersampled_source};
+      ignored_crossing, polar_beam, ignored_spot,   ignored_beam,
+      ignored_heat,     cold_disk,  rounded_delays, undersampled_source};
   for (guint i = 0; i < G_N_ELEMENTS(checks); i++) {
     char *warning = *given & 1u << i ? NULL : checks[i](scene, target);
     if (warning) {

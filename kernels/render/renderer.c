@@ -3,6 +3,7 @@
 #include "config.h"
 #include "kernels/api/error.h"
 #include "kernels/api/planes.h"
+#include "kernels/plan/crossing.h"
 #include "kernels/plan/film.h"
 #include "kernels/plan/medium.h"
 #include "kernels/plan/view.h"
@@ -24,6 +25,7 @@ struct GeoRenderer {
   guint batch_size;
   GByteArray *host_viewpoints;
   GArray *downloads; /* GeoDownload */
+  GArray *summed;    /* GeoSumTask */
 };
 
 static GeoRenderer *renderer_new(GeoBackend *backend) {
@@ -33,6 +35,7 @@ static GeoRenderer *renderer_new(GeoBackend *backend) {
   renderer->backend = backend;
   renderer->host_viewpoints = g_byte_array_new();
   renderer->downloads = g_array_new(FALSE, FALSE, sizeof(GeoDownload));
+  renderer->summed = g_array_new(FALSE, FALSE, sizeof(GeoSumTask));
   geo_schedule_init(&renderer->schedule, backend);
   renderer->assets.schedule = &renderer->schedule;
   return renderer;
@@ -58,6 +61,7 @@ void geo_renderer_free(GeoRenderer *renderer) {
   }
   g_byte_array_unref(renderer->host_viewpoints);
   g_array_unref(renderer->downloads);
+  g_array_unref(renderer->summed);
   geo_backend_free(backend);
   g_free(renderer);
 }
@@ -76,6 +80,10 @@ static Slot *open_slot(GeoRenderer *renderer) {
 
 static uint32_t *unresolved_counts(const GeoRenderer *renderer, guint batch) {
   return renderer->backend->unresolved + (gsize)(batch % GEO_BATCHES_IN_FLIGHT) * GEO_MAX_BATCH;
+}
+
+static GeoSums *batch_sums(const GeoRenderer *renderer, guint batch) {
+  return renderer->backend->sums + (gsize)(batch % GEO_BATCHES_IN_FLIGHT) * GEO_MAX_BATCH;
 }
 
 void geo_renderer_load_sky(GeoRenderer *renderer, GeoSky *sky) {
@@ -152,18 +160,17 @@ static void plan_contents(GeoRenderer *renderer, const GeoScene *scene, const Ge
   }
 }
 
-gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
-                          GError **error) {
-  Slot *slot = open_slot(renderer);
-  g_return_val_if_fail(slot->frames < renderer->batch_size, FALSE);
+/* One of the frame's `passes`, into `pixels` in the back end's memory. */
+static gboolean add_pass(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
+                         GeoPixels pixels, int passes, GError **error) {
+  const Slot *slot = open_slot(renderer);
   GeoFrame frame = {.counters = slot->measured ? slot->counters.memory : NULL,
                     .unresolved = unresolved_counts(renderer, renderer->submitted) + slot->frames,
                     .interrupted = &renderer->backend->control->interrupted};
-  *frame.unresolved = 0;
   GeoView view;
   if (!geo_plan_view(scene, target, &view, &frame, error))
     return FALSE;
-  const GeoPixels pixels = frame.pixels = stage_pixels(renderer, target);
+  frame.pixels = pixels;
   plan_contents(renderer, scene, target, &view, &frame);
   geo_surveys_add(&renderer->schedule.surveys, scene, &view, &frame);
   for (int eye = 0; eye < view.eyes; eye++) {
@@ -171,8 +178,48 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
     if (renderer->host_viewpoints->len > 0)
       frame.viewpoints = geo_assets_viewpoints(&renderer->assets, renderer->host_viewpoints);
     frame.pixels = geo_eye_pixels(pixels, target, &frame, eye);
-    geo_schedule_add(&renderer->schedule, &frame, 1.0 / (renderer->batch_size * view.eyes));
+    geo_schedule_add(&renderer->schedule, &frame, 1.0 / (renderer->batch_size * view.eyes * passes));
   }
+  return TRUE;
+}
+
+/* CROSSINGS counts those behind the disk too, so its rays are traced apart. */
+static gboolean add_passes(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
+                           GeoPixels pixels, GError **error) {
+  if (pixels.layout != GEO_LAYOUT_RAY_MAP || !pixels.planes[GEO_PLANE_CROSSINGS])
+    return add_pass(renderer, scene, target, pixels, 1, error);
+  GeoPixels counts = pixels;
+  for (int plane = 0; plane < GEO_MAX_PLANES; plane++)
+    (plane == GEO_PLANE_CROSSINGS ? &pixels : &counts)->planes[plane] = NULL;
+  const GeoLook look = geo_look_past_all_crossings(scene->look);
+  GeoScene bare = *scene;
+  bare.look = &look;
+  const int passes = 1 + geo_pixels_have(&pixels, ~0u);
+  return (passes == 1 || add_pass(renderer, scene, target, pixels, passes, error)) &&
+         add_pass(renderer, &bare, target, counts, passes, error);
+}
+
+static void add_sums(GeoRenderer *renderer, const GeoCamera *camera, const GeoTarget *target) {
+  const gboolean is_polar = camera->projection == GEO_PROJECTION_POLAR;
+  const GeoSumTask task = {geo_summed_map((const void *const *)target->pixels.planes, target->width,
+                                          target->height, target->pixels.sample_bytes,
+                                          is_polar ? camera->instants[GEO_CAMERA_MIDDLE].field : 0),
+                           batch_sums(renderer, renderer->submitted) + open_slot(renderer)->frames};
+  g_array_append_val(renderer->summed, task);
+}
+
+gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const GeoTarget *target,
+                          GError **error) {
+  Slot *slot = open_slot(renderer);
+  g_return_val_if_fail(slot->frames < renderer->batch_size, FALSE);
+  unresolved_counts(renderer, renderer->submitted)[slot->frames] = 0;
+  const guint downloads = renderer->downloads->len;
+  if (!add_passes(renderer, scene, target, stage_pixels(renderer, target), error)) {
+    g_array_set_size(renderer->downloads, downloads);
+    return FALSE;
+  }
+  if (target->is_summed)
+    add_sums(renderer, scene->camera, target);
   slot->frames++;
   return TRUE;
 }
@@ -180,6 +227,9 @@ gboolean geo_renderer_add(GeoRenderer *renderer, const GeoScene *scene, const Ge
 gboolean geo_renderer_submit(GeoRenderer *renderer, GError **error) {
   GeoBackend *backend = renderer->backend;
   geo_schedule_flush(&renderer->schedule);
+  if (renderer->summed->len > 0)
+    backend->sum_maps(backend, (const GeoSumTask *)renderer->summed->data, renderer->summed->len);
+  g_array_set_size(renderer->summed, 0);
   backend->end_batch(backend, (const GeoDownload *)renderer->downloads->data, renderer->downloads->len);
   g_array_set_size(renderer->downloads, 0);
   renderer->submitted++;
@@ -223,4 +273,8 @@ gboolean geo_renderer_wait(GeoRenderer *renderer, GeoStats *stats, GError **erro
 
 guint geo_renderer_unresolved_rays(const GeoRenderer *renderer, guint frame) {
   return unresolved_counts(renderer, renderer->finished - 1)[frame];
+}
+
+const GeoSums *geo_renderer_sums(const GeoRenderer *renderer, guint frame) {
+  return batch_sums(renderer, renderer->finished - 1) + frame;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/film/passes.h"
+#include "kernels/geodesic/hamiltonian/crossing.h"
 #include "kernels/matter/thin_disk_intensity.h"
 #include "kernels/stages/counters.h"
 #include "kernels/stages/records.h"
@@ -39,7 +40,7 @@ GEO_FN mask cross_equator(Integration *state, const GeoFrame *frame, const GeoHa
   const real share = dense_reaches(dense, AT_Z, splat(0.0f), dense->end, last_z);
   const mask on_disk = crossing & mask_not(ray->beyond) & is_on_disk(frame, dense_value(dense, AT_U, share)) &
                        (state->disk_hits < GEO_MAX_DISK_HITS);
-  mask stopped = on_disk;
+  mask stopped = frame_chooses_crossing(frame) ? on_disk & (ray->order == frame->crossing.number) : on_disk;
   if (frame->chunk.records) {
     stopped = MASK_NONE;
     if (any_lane(on_disk)) {
@@ -118,9 +119,11 @@ GEO_FN void integrate_finish(const Integration *state, const GeoFrame *frame, co
     return;
   }
   if (any_lane(ray->status == GEO_HIT_DISK))
-    result.hit = hamiltonian_disk_hit(plan, &ray->conserved, &ray->y, ray->status == GEO_HIT_DISK);
+    result.hit = hamiltonian_crossing_hit(ray, frame, plan, ray->status == GEO_HIT_DISK);
   if (geo_pixels_have(&frame->pixels, GEO_FLUX_PLANES))
     result.intensity = integrated_intensity(frame, state, &result.hit);
+  result.outwards = outward_momentum(ray, plan) > 0.0f;
+  result.lag = result.hit.delay + OPTICS(frame)->camera_lag;
   result.hit.delay += OPTICS(frame)->camera_delay;
   result.drift = ray->drift;
   store_result(frame, &result, ~0u, pixel.column, pixel.row, pixel.listed);

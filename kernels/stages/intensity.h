@@ -3,6 +3,7 @@
 
 #include "kernels/camera/lattice.h"
 #include "kernels/film/passes.h"
+#include "kernels/geodesic/kerr/crossing.h"
 #include "kernels/matter/thin_disk_intensity.h"
 #include "kernels/stages/counters.h"
 #include "kernels/transfer/along_ray.h"
@@ -21,7 +22,7 @@ GEO_FN void intensity_pixel(const GeoFrame *frame, GeoFeatures features, vint co
     result.intensity = through.transfer.light.x * frame->photometry.janskys;
     result.status = vselect_int(through.unresolved, GEO_HIT_UNRESOLVED, ray.status);
   } else if (frame->disk.tables) {
-    ray_advance(&ray, frame, false);
+    ray_advance_to_crossing(&ray, frame, false);
     const mask on_disk = ray.status == GEO_HIT_DISK;
     const DiskHit hit = ray_disk_hit(&ray, frame, false, on_disk);
     result.intensity = vselect(on_disk, thin_disk_intensity(frame, &hit, view->time - hit.delay), 0.0f);

@@ -15,6 +15,7 @@ static uint32_t unresolved_rays(int disk) {
   GeoCamera camera = geo_camera_new(0);
   geo_camera_set_pose(&camera, &(GeoCameraPose){.distance = 10, .inclination = 65, .fov = 70});
   const GeoLook look = {.disk = disk,
+                        .crossing = -1,
                         .tolerance = 1e-6,
                         .disk_outer = 20,
                         .mass = 1e9,

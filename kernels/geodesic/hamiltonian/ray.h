@@ -164,8 +164,8 @@ GEO_LARGE_FN DiskHit hamiltonian_disk_hit(const GeoHamiltonianPlan *plan, const 
   const real inverse_emitted = vsqrt(vmax(orbit[GEO_ORBIT_INVERSE_UT_SQUARED], 0.0f)) *
                                recip(conserved->energy - hit.angular_velocity * conserved->p_phi);
   hit.redshift = conserved->observed_energy * inverse_emitted;
-  hit.cos_emission_angle =
-      vsqrt(square(y->of[AT_JX]) + square(y->of[AT_JY])) * inverse_emitted * recip(hit.radius);
+  hit.cos_emission_angle = vsqrt(square(y->of[AT_JX]) + square(y->of[AT_JY])) * inverse_emitted *
+                           recip(hit.radius) * orbit[GEO_ORBIT_POLAR_SCALE];
   hit.delay = hamiltonian_delay(plan, conserved, y, orbit);
   hit.polar_delay = splat(0.0f);
   return hit;

@@ -8,6 +8,7 @@
 
 #include "kernels/camera/photon.h"
 #include "kernels/maths/series.h"
+#include "kernels/spacetime/kerr_tortoise.h"
 
 /* A step covers at most this share of the way to a pole of the integrands. */
 #define POLE_SHARE BY_PRECISION(0.45f, 0.15f)
@@ -37,11 +38,6 @@ GEO_FN RadialMotion radial_start(const KerrConstants *kerr, const Photon *photon
   motion.quadratic = 2.0f * motion.energy * motion.a2e_minus_al - motion.carter_k;
   motion.quartic = square(motion.a2e_minus_al) - motion.carter_k * kerr->extremality;
   return motion;
-}
-
-/* Delta u^2, in factors that stay exact beside the horizon. */
-GEO_FN real scaled_delta(const KerrConstants *kerr, real u) {
-  return (1.0f - kerr->outer * u) * (1.0f - kerr->inner * u);
 }
 
 GEO_FN real radial_p(const RadialMotion *motion, real u) {
@@ -193,14 +189,6 @@ GEO_FN real frame_dragging_angle(const KerrConstants *kerr, const RadialMotion *
   return a * (charged * integrals->second_order - 2.0f * motion->energy * integrals->first_order);
 }
 
-/* The integral of 1/Delta from infinity to r, outside the horizon. */
-GEO_FN real inverse_delta_integral(const KerrConstants *kerr, real r) {
-  const real inverse = recip(r - 1.0f), s = square(kerr->half_gap * inverse);
-  const real series = inverse * (1.0f + s * (1.0f / 3 + s * (1.0f / 5 + s * (1.0f / 7 + s * (1.0f / 9)))));
-  return vselect(s < BY_PRECISION(0.05f, 1e-4f), -series,
-                 vlog((r - kerr->outer) / (r - kerr->inner)) * (0.5f / kerr->half_gap));
-}
-
 /* 2 atanh(u'/p) = ln((p + u')^2 / (K u^2 scaled_delta)) by (2), less its term in ln u. */
 GEO_FN real radial_rapidity(const KerrConstants *kerr, const RadialMotion *motion, real u, real du_dtau) {
   const real size = vlog(square(radial_p(motion, u) + vabs(du_dtau)) *
@@ -214,11 +202,9 @@ GEO_FN real radial_delay(const KerrConstants *kerr, const RadialMotion *motion, 
                          const Photon *photon, const RadialIntegrals *integrals, real time, real u,
                          real du_dtau) {
   const real r = recip(u), e = motion->energy, n = motion->a2e_minus_al;
-  if (ingoing) {
-    const real tortoise = r + vlog(0.25f * r * r * scaled_delta(kerr, u)) +
-                          (2.0f - kerr->charge_squared) * inverse_delta_integral(kerr, r);
-    return integrals->first_order + kerr->spin * kerr->spin * integrals->second_order + tortoise;
-  }
+  if (ingoing)
+    return integrals->first_order + kerr->spin * kerr->spin * integrals->second_order +
+           tortoise_radius(kerr, r, u);
   /* The rate's poles at u = 0 are those of the derivatives of -u'/(u E) and -2 atanh(u'/p). Taking them out
    * leaves the constant N + g E: 4 - q^2 of g is the rate's own, and 2 comes with the atanh. */
   const scalar s = kerr->extremality, g = 6.0f - kerr->charge_squared;
