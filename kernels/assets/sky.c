@@ -5,6 +5,9 @@
 #include "kernels/assets/sky_pyramid.h"
 #include "kernels/assets/star_lods.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 /* Times white. A picture in a wide gamut can pass 1 without being brighter. */
 #define HDR_THRESHOLD 2
 
@@ -30,6 +33,12 @@ static void fill_picture(GeoSky *sky, GeoSkyImage *image) {
   geo_backend_free(cpu);
 }
 
+/* Rays land all over a sky, so small pages would keep missing the processor's table of them. */
+static void ask_for_huge_pages(const GeoSky *sky) {
+  const gsize page = sysconf(_SC_PAGESIZE), before = (guintptr)sky->data % page;
+  madvise((char *)sky->data - before, sky->words * sizeof *sky->data + before, MADV_HUGEPAGE);
+}
+
 /* Either of `image` and `stars` may be NULL. Both are used up. */
 static GeoSky *sky_new(GeoSkyImage *image, GArray *stars, GError **error) {
   GeoSky *sky = g_atomic_rc_box_new0(GeoSky);
@@ -43,6 +52,7 @@ static GeoSky *sky_new(GeoSkyImage *image, GArray *stars, GError **error) {
   sky->data = g_try_new0(uint32_t, sky->words);
   gboolean made = sky->data != NULL;
   if (made) {
+    ask_for_huge_pages(sky);
     *(GeoSkyIndex *)sky->data = sky->index;
     if (image)
       fill_picture(sky, image);

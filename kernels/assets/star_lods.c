@@ -23,7 +23,7 @@ int geo_star_lods_lay_out(gsize stars, GeoStarLod lods[GEO_MAX_STAR_LODS], gsize
     const int glow_rows = i == 0 ? 1 : MAX(bands / 2, 2);
     lods[i].bands = bands;
     lods[i].first_cell = (int32_t)*words;
-    lods[i].first_star = lods[i].first_cell + 2 * bands * bands + 1;
+    lods[i].first_star = lods[i].first_cell + 2 * bands * bands + 2; /* an even word */
     *words = lods[i].first_star + MAX(kept, 1) * STAR_WORDS;
     lods[i].rest = geo_texture_lay_out(2 * glow_rows, glow_rows, words);
     if (kept <= FEWEST_TO_MERGE || i + 1 == GEO_MAX_STAR_LODS)
@@ -56,8 +56,8 @@ static GeoStar star_of(const GeoCatalogStar *entry) {
   const double flux = GEO_MAGNITUDE_ZERO_FLUX * exp(-0.4 * M_LN10 * entry->magnitude);
   return (GeoStar){
       {(float)(cos(latitude) * cos(phi)), (float)(cos(latitude) * sin(phi)), (float)sin(latitude)},
-      (float)log2_temperature,
       (float)(flux / geo_blackbody_luminance(log2_temperature)),
+      (float)log2_temperature,
   };
 }
 

@@ -7,6 +7,8 @@
 
 /* Adaptive antialiasing seldom adds a tenth as many rays a pixel. */
 #define ADAPTIVE_RAYS 16
+/* Of a frame with a lens. The usual share is a tenth of this. */
+#define TRACED_SHARE 0.2
 /* What a pixel costs where no ray is traced, in rays. */
 #define PIXEL_COST (1.0 / 8)
 /* The same for fitting a cell of the lens. */
@@ -63,7 +65,9 @@ static void run_listed(CudaBackend *cuda, Work work, const GeoFrame *frame) {
   const int rays = MIN((1 << 2 * sampling->min_level) + ADAPTIVE_RAYS, 1 << 2 * sampling->max_level);
   GeoWorkList list;
   work.detail = ARGUMENT(&list);
-  work.rays = frame->medium.kind == GEO_MEDIUM_NONE ? rays * pixels_in(frame) : INFINITY;
+  work.rays = frame->medium.kind == GEO_MEDIUM_NONE
+                  ? rays * pixels_in(frame) * (frame->lens.traced ? TRACED_SHARE : 1)
+                  : INFINITY;
   if (make_list(cuda, frame, &list))
     geo_cuda_run_tasks(cuda, &work);
 }
@@ -155,9 +159,9 @@ void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
     break;
   case GEO_SHAPE_CELLS:
     work.rays = CELL_COST * frame->lens.across * frame->lens.rows;
-    geo_cuda_run_bands(
-        cuda, &work,
-        grid_over(frame->lens.across, frame->lens.rows, 32, GEO_BLOCK_THREADS / 32, GEO_BLOCK_THREADS));
+    geo_cuda_run_bands(cuda, &work,
+                       grid_over(frame->lens.across, frame->lens.rows, GEO_RAY_BLOCK_WIDTH,
+                                 GEO_RAY_BLOCK_HEIGHT, GEO_BLOCK_THREADS));
     break;
   case GEO_SHAPE_CELL_PIXELS:
     work.rays = (double)frame->sampling.lens_samples * GEO_CELL_SIDE * GEO_CELL_SIDE * frame->lens.across *

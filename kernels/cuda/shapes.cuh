@@ -66,11 +66,10 @@
     stage(&frame, features, item); \
 }
 
-/* A warp has a row of cells, and a block as many rows as warps. */
 #define SHAPE_CELLS(stage, features) (BAND, FRAME) { \
-  const int row = block_row(band) * (GEO_BLOCK_THREADS / 32) + threadIdx.x / 32; \
-  if (row < frame.lens.rows) \
-    stage(&frame, features, blockIdx.x * 32 + threadIdx.x % 32, row); \
+  const QuadOrigin quad = quad_of_block(band); \
+  if (own_row(quad) < frame.lens.rows) \
+    stage(&frame, features, own_column(quad), own_row(quad)); \
 }
 
 /* A block has two cells, and a warp half of one. */

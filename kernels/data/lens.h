@@ -9,7 +9,6 @@
 #define GEO_CELL_SIDE 8
 #define GEO_NODE_SPACING (GEO_CELL_SIDE / 2)
 #define GEO_CELL_LAYERS 3
-#define GEO_CELL_STARS 32
 
 /* The terms 1, x, y, x^2, xy, y^2, x^2 y and x y^2, where x and y run from -1 to 1 over the cell. */
 #define GEO_PATCH_TERMS 8
@@ -25,7 +24,7 @@ typedef struct {
 
 typedef struct __attribute__((aligned(16))) {
   float direction[3], last_lod;
-  float light[4]; /* its flux in red, green and blue, as the camera sees it */
+  float light[3]; /* its flux in red, green and blue, as the camera sees it */
 } GeoCellStar;
 
 #define GEO_UNLISTED_STARS (-1)
@@ -43,14 +42,16 @@ typedef struct {
   GeoPatch sky[3], sky_shift;
   GeoPatch trail[3]; /* the change in `sky` since the instant before */
   GeoCellLayer layers[GEO_CELL_LAYERS];
-  GeoCellStar stars[GEO_CELL_STARS];
 } GeoCell;
 
 /* A frame is taken in bands of cells, and with an open shutter in a pass for each instant. */
 typedef struct {
   uint32_t *traced; /* for each cell of the frame, 0 unless its pixels need rays; NULL if there is no lens */
   GeoCell *cells;   /* of the band */
+  GeoCellStar *stars; /* a list for each of them */
+  int star_capacity;
   int across;
+  int may_refine; /* the sky or the disk has sharp edges, so that pixels of any cell may ask for more rays */
   int first_row, rows; /* of the band */
   int pass, passes;
   const float *earlier_records; /* the nodes at the instant before */

@@ -6,7 +6,7 @@
 
 /* An equirectangular picture inside a sky's data. A texel is two words: see sky/texture.h. */
 typedef struct {
-  int32_t width, height, first_word;
+  int32_t width, height, first_word, padding;
 } GeoTexture;
 
 /* A level of detail: the brightest stars, sorted into cells of equal steps in theta and phi, and the glow of
@@ -15,13 +15,14 @@ typedef struct {
   int32_t bands;      /* of 2 * bands cells each */
   int32_t first_cell; /* word offset of the table of each cell's first star */
   int32_t first_star; /* word offset */
+  int32_t padding;
   GeoTexture rest;
 } GeoStarLod;
 
 typedef struct {
   float direction[3];
+  float flux; /* steradians of a blackbody at its temperature */
   float log2_temperature;
-  float flux;     /* steradians of a blackbody at its temperature */
   float last_lod; /* the coarsest level of detail that has it */
 } GeoStar;
 
@@ -54,9 +55,11 @@ typedef struct {
   float brightness, picture_brightness;
   float tint[3];           /* of a wormhole's far side */
   float texel_angle;       /* of the finest mip, radians */
+  float max_taps;          /* of the picture, along a footprint */
   float star_density;      /* a steradian */
   float star_variance;     /* of a star's image, in pixels squared */
   float least_axis_ratio2; /* the square of the least that a star's ellipse on the sky may have: see
                               sky/stars.h */
+  int has_edges;           /* as a grid or a photograph may */
   int high_dynamic_range;  /* the picture may be far brighter than white */
 } GeoSkyView;

@@ -72,6 +72,10 @@ GEO_FN void gather_pair(const uint32_t *table, vint index, vuint *first, vuint *
   *first = pair.x, *second = pair.y;
 }
 
+GEO_FN void gather_four(const uint32_t *table, vint index, vuint words[4]) {
+  gather_pair(table, index, words, words + 1), gather_pair(table + 2, index, words + 2, words + 3);
+}
+
 /* Four numbers in a row, at an index that four divides. */
 GEO_FN void scatter_four(float *table, vint index, const real values[4], mask active) {
   if (active)

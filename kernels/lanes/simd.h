@@ -204,6 +204,27 @@ GEO_FN real gather_const(const float *table, vint index) {
 #define gather_scalar gather_const
 #endif
 
+/* Four words in a row, at an even index. Whole loads and a transposition beat four gathers. */
+GEO_FN void gather_four(const uint32_t *table, vint index, vuint words[4]) {
+#if defined(X86) && GEO_LANES == 8 && !GEO_DOUBLE
+  const float *floats = (const float *)(const void *)table;
+  __m256 rows[4];
+  UNROLLED
+  for (int i = 0; i < 4; i++)
+    rows[i] = _mm256_loadu2_m128(floats + index[i + 4], floats + index[i]);
+  const __m256 front[2] = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};
+  const __m256 back[2] = {_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])};
+  words[0] = (vuint)_mm256_shuffle_ps(front[0], front[1], 0x44),
+  words[1] = (vuint)_mm256_shuffle_ps(front[0], front[1], 0xee);
+  words[2] = (vuint)_mm256_shuffle_ps(back[0], back[1], 0x44),
+  words[3] = (vuint)_mm256_shuffle_ps(back[0], back[1], 0xee);
+#else
+  UNROLLED
+  for (int i = 0; i < 4; i++)
+    words[i] = gather_uint(table + i, index);
+#endif
+}
+
 /* Two words at an even index. */
 GEO_FN void gather_pair(const uint32_t *table, vint index, vuint *first, vuint *second) {
   *first = gather_uint(table, index);

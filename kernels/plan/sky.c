@@ -13,6 +13,10 @@
 /* Within this many deviations of an Einstein ring, a star is drawn out along it. */
 #define RING_REACH 1.7
 
+/* The Milky Way has no sharp edges to keep where the lens draws it out. */
+#define PICTURE_TAPS 16
+#define GLOW_TAPS 3
+
 /* The built-in sky is in galactic coordinates, with phi = longitude + 180 degrees and theta = 90 degrees -
  * latitude. Before the user's own turn it gets this yaw, pitch and roll, which lay the Milky Way across the
  * default view with its centre beside the hole. */
@@ -39,6 +43,7 @@ GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look,
   const double deviation = look->star_size / 1000 * width / (2 * sqrt(2 * M_LN2));
   GeoSkyView view = {
       .kind = kind,
+      .has_edges = kind == GEO_SKY_GRID || (kind == GEO_SKY_DATA && sky->mips > 0 && !sky->galactic),
       .brightness = (float)look->sky_brightness,
       .star_variance = (float)fmax(deviation * deviation + 1.0 / 12, SHARPEST_STAR_VARIANCE),
   };
@@ -49,6 +54,7 @@ GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look,
   view.data = sky->data;
   view.picture_brightness = sky->galactic ? (float)look->milky_way : 1;
   view.mips = view.picture_brightness > 0 ? sky->mips : 0;
+  view.max_taps = sky->galactic ? GLOW_TAPS : PICTURE_TAPS;
   view.lods = sky->lods;
   view.high_dynamic_range = sky->high_dynamic_range;
   view.texel_angle = sky->mips ? (float)fmin(M_PI / finest->height, 2 * M_PI / finest->width) : 0;

@@ -1,9 +1,17 @@
 #include "kernels/render/lens.h"
 
+#include "kernels/api/look.h"
+
 /* A 4K frame is one band. */
 #define MAX_BAND_CELLS (1 << 17)
+/* A smaller frame has more stars in a cell. */
+#define MANY_CELLS 40000
+#define FEW_STARS 32
+#define MANY_STARS 96
 /* Nodes record crossings out to this many times the disk's radius. */
 #define NODE_REACH 1000
+/* A disk whose radius is this many times the width of its soft rim has an edge there. */
+#define SHARP_RIM 5
 
 static void launch(GeoBackend *backend, GeoStage stage, const GeoFrame *frame, double share) {
   backend->share = share;
@@ -36,12 +44,20 @@ static void trace_nodes(GeoBackend *backend, const GeoChunks *chunks, GeoFrame f
   backend->done += share;
 }
 
+static gboolean has_sharp_edges(const GeoFrame *frame) {
+  const GeoDisk *disk = &frame->disk;
+  const gboolean sharp_disk = disk->surface != GEO_DISK_GAS || disk->spot_brightness > 0 ||
+                              disk->outer * disk->outer_sharpness > SHARP_RIM;
+  return (geo_has_thin_disk(frame) && sharp_disk) || frame->sky.has_edges || frame->far_sky.has_edges;
+}
+
 void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *chunks, GeoFrame *frame) {
   const GeoSampling *sampling = &frame->sampling;
   const int across = geo_cells_in(frame->width), down = geo_cells_in(frame->height);
   const int most = MAX(MIN(backend->chunk_rays(backend) / 4, MAX_BAND_CELLS) / across, 1);
   const int bands = (down + most - 1) / most, grids = sampling->blurred ? 2 : 1;
   GeoLens lens = {.across = across,
+                  .may_refine = has_sharp_edges(frame),
                   .rows = (down + bands - 1) / bands,
                   .passes = sampling->blurred ? 1 << (2 * sampling->min_level - 2) : 1};
   const gsize floats = (gsize)4 * nodes_of(&lens).items * geo_record_fields(frame);
@@ -49,9 +65,15 @@ void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *c
                                           (gsize)across * down * sizeof *lens.traced, "the lens");
   lens.cells = geo_device_buffer_reserve(backend, &memory->cells,
                                          (gsize)across * lens.rows * sizeof *lens.cells, "the lens");
+  lens.star_capacity = frame->sky.lods + frame->far_sky.lods == 0 ? 0
+                       : across * down > MANY_CELLS               ? FEW_STARS
+                                                                  : MANY_STARS;
+  lens.stars = geo_device_buffer_reserve(
+      backend, &memory->stars, ((gsize)across * lens.rows * lens.star_capacity + 1) * sizeof *lens.stars,
+      "the lens");
   float *records =
       geo_device_buffer_reserve(backend, &memory->nodes, grids * floats * sizeof *records, "the lens");
-  if (!lens.traced || !lens.cells || !records)
+  if (!lens.traced || !lens.cells || !lens.stars || !records)
     return;
   frame->lens = lens;
 
@@ -79,5 +101,6 @@ void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *c
 void geo_lens_clear(GeoLensMemory *memory, GeoBackend *backend) {
   geo_device_buffer_clear(backend, &memory->traced);
   geo_device_buffer_clear(backend, &memory->cells);
+  geo_device_buffer_clear(backend, &memory->stars);
   geo_device_buffer_clear(backend, &memory->nodes);
 }

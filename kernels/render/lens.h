@@ -4,7 +4,7 @@
 #include "kernels/render/chunks.h"
 
 typedef struct {
-  GeoDeviceBuffer traced, cells, nodes;
+  GeoDeviceBuffer traced, cells, stars, nodes;
 } GeoLensMemory;
 
 /* The light of a medium is gathered along each ray. */

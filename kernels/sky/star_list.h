@@ -9,7 +9,7 @@
 /* Past this many radians a cell is not flat on the sky. */
 #define WIDEST_LISTED_CELL 0.2f
 /* The stretch changes over a cell, and with it the level of detail, by less than this. */
-#define LOD_MARGIN 0.3f
+#define LOD_MARGIN 0.15f
 
 /* A cell on the sky. `trail` is read only if `blurred`. */
 typedef struct {
@@ -39,16 +39,14 @@ GEO_FN Vec3 longest_axis(const SkyPatch *patch, Ellipse e) {
 /* Replaces each entry's star, by its first word, with a GeoCellStar. */
 GEO_FN void describe_stars(const GeoFrame *frame, const GeoSkyView *sky, real log2_shift, float *lists,
                            vint list, vint count) {
-  const float *data = (const float *)sky->data;
   ROLLED
   for (int i = 0; any_lane(i < count); i++) {
     const vint entry = list + i * WORDS(GeoCellStar);
     const vint at = vselect_int(i < count, (vint)as_uint(gather(lists, entry)), 0);
-    const Vec3 n = star_direction(sky, at),
-               light = vec3_scale(star_colour(frame, sky, at, log2_shift),
-                                  gather_const(data + WORD_OF(GeoStar, flux), at));
-    const real words[8] = {n.x,     n.y,     n.z,     gather_const(data + WORD_OF(GeoStar, last_lod), at),
-                           light.x, light.y, light.z, splat(0.0f)};
+    real flux, last_lod;
+    const Vec3 n = star_direction(sky, at, &flux),
+               light = vec3_scale(star_colour(frame, sky, at, log2_shift, &last_lod), flux);
+    const real words[8] = {n.x, n.y, n.z, last_lod, light.x, light.y, light.z, flux};
     scatter_four(lists, entry, words, i < count);
     scatter_four(lists + 4, entry, words + 4, i < count);
   }
@@ -86,12 +84,14 @@ GEO_FN vint list_stars(const GeoFrame *frame, const GeoSkyView *sky, const SkyPa
   while (any_lane(star_box_next_run(&box, sky, listed, &at, &end))) {
     ROLLED
     for (; any_lane(listed & (at < end)); at += WORDS(GeoStar)) {
-      const Vec3 offset = vec3_sub(star_direction(sky, vselect_int(at < end, at, 0)), middle->direction);
+      real flux;
+      const Vec3 offset =
+          vec3_sub(star_direction(sky, vselect_int(at < end, at, 0), &flux), middle->direction);
       const mask near = listed & (at < end) & (vabs(dot(offset, axes[0])) < reach[0]) &
                         (vabs(dot(offset, axes[1])) < reach[1]) & (dot(offset, offset) < 2.0f);
       if (!any_lane(near))
         continue;
-      listed &= mask_not(near & (count == GEO_CELL_STARS));
+      listed &= mask_not(near & (count == frame->lens.star_capacity));
       scatter(lists, list + count * WORDS(GeoCellStar), as_real((vuint)at), near & listed);
       count = vselect_int(near, count + 1, count);
     }

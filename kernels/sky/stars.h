@@ -18,17 +18,22 @@
 #define STAR_RADIUS 1.5e-6f
 #define WIDEST_STAR_VARIANCE 0.08f
 /* Stars in reach of a sample before the faintest start to merge. */
-#define STAR_BUDGET 12.0f
+#define STAR_BUDGET 3.0f
 
 /* `at` is a star's first word. */
-GEO_FN Vec3 star_direction(const GeoSkyView *sky, vint at) {
-  const float *data = (const float *)sky->data;
-  return vec3(gather_const(data, at), gather_const(data + 1, at), gather_const(data + 2, at));
+GEO_FN Vec3 star_direction(const GeoSkyView *sky, vint at, real *flux) {
+  vuint words[4];
+  gather_four(sky->data, at, words);
+  *flux = as_real(words[WORD_OF(GeoStar, flux)]);
+  return make_vec3(as_real(words[0]), as_real(words[1]), as_real(words[2]));
 }
 
-GEO_FN Vec3 star_colour(const GeoFrame *frame, const GeoSkyView *sky, vint at, real log2_shift) {
-  return blackbody(frame, gather_const((const float *)sky->data + WORD_OF(GeoStar, log2_temperature), at) +
-                              log2_shift);
+GEO_FN Vec3 star_colour(const GeoFrame *frame, const GeoSkyView *sky, vint at, real log2_shift,
+                        real *last_lod) {
+  vuint words[4];
+  gather_four(sky->data + 2, at, words);
+  *last_lod = as_real(words[WORD_OF(GeoStar, last_lod) - 2]);
+  return blackbody(frame, as_real(words[WORD_OF(GeoStar, log2_temperature) - 2]) + log2_shift);
 }
 
 GEO_FN vint lod_word(const GeoSkyView *sky, vint lod) {
@@ -109,7 +114,6 @@ GEO_FN real star_weight(const StarImage *image, real exponent, real last_lod) {
 
 GEO_FN Vec3 stars_in_box(const GeoFrame *frame, const GeoSkyView *sky, const StarImage *image, StarBox box,
                          real log2_shift) {
-  const float *data = (const float *)sky->data;
   Vec3 sum = vec3(0.0f, 0.0f, 0.0f);
   ROLLED
   while (any_lane(box.row <= box.last_row)) {
@@ -118,14 +122,15 @@ GEO_FN Vec3 stars_in_box(const GeoFrame *frame, const GeoSkyView *sky, const Sta
     ROLLED
     for (; any_lane(star < end); star += WORDS(GeoStar)) {
       const vint at = vselect_int(star < end, star, box.first_star);
-      const Vec3 offset = vec3_sub(star_direction(sky, at), image->direction);
+      real flux, last_lod;
+      const Vec3 offset = vec3_sub(star_direction(sky, at, &flux), image->direction);
       const real exponent = star_exponent(image, offset);
       const mask lit = (star < end) & (exponent < STAR_REACH_EXPONENT) & (dot(offset, offset) < 2.0f);
       if (!any_lane(lit))
         continue;
-      const real weight = gather_const(data + WORD_OF(GeoStar, flux), at) *
-                          star_weight(image, exponent, gather_const(data + WORD_OF(GeoStar, last_lod), at));
-      sum = vec3_add(sum, vec3_scale(star_colour(frame, sky, at, log2_shift), vselect(lit, weight, 0.0f)));
+      const Vec3 colour = star_colour(frame, sky, at, log2_shift, &last_lod);
+      sum = vec3_add(sum,
+                     vec3_scale(colour, vselect(lit, flux * star_weight(image, exponent, last_lod), 0.0f)));
     }
   }
   return sum;
@@ -163,8 +168,7 @@ GEO_FN Vec3 merged_glow(const GeoSkyView *sky, const SkyPatch *patch, real depth
   for (int next = !any_lane(active & (depth >= 1.0f)); next < 2 && any_lane(active & (depth > 0.0f));
        next++) {
     const Texture rest = texture_at(sky, lod_word(sky, to_int(depth) + next) + WORD_OF(GeoStarLod, rest));
-    glow = vec3_add(glow, vec3_scale(bilinear_light(sky, &rest, patch->theta, patch->phi),
-                                     next ? merged : 1.0f - merged));
+    glow = add_bilinear(glow, sky, &rest, patch->theta, patch->phi, next ? merged : 1.0f - merged);
   }
   return glow;
 }

@@ -54,6 +54,11 @@ GEO_FN vint pixel_level(const GeoFrame *frame, vint column, vint row) {
   if (sampling->min_level == sampling->max_level && !frame->lens.traced)
     return vselect_int(inside, sampling->min_level, 0);
 
+  const mask traced = inside & is_traced(frame, vselect_int(inside, column, 0), vselect_int(inside, row, 0));
+  const mask candidate = frame->lens.may_refine ? inside : traced;
+  if (!any_lane(candidate))
+    return splat_int(0);
+
   const int pitch = frame->light.pitch;
   const vint at = vselect_int(inside, row * pitch + column, 0);
   const vuint here = gather_uint(frame->edge_buffer, at);
@@ -65,22 +70,24 @@ GEO_FN vint pixel_level(const GeoFrame *frame, vint column, vint row) {
       gather_uint(frame->edge_buffer, vselect_int(inside & (row < frame->height - 1), at + pitch, at));
 
   const vint bend = edge_curvature(above, here, below, edge_curvature(left, here, right, splat_int(0)));
-  const mask on_edge =
-      ((((left ^ here) | (right ^ here) | (above ^ here) | (below ^ here)) >> HIT_ID_SHIFT) & 31u) != 0u;
+  const vuint changes = ((left ^ here) | (right ^ here) | (above ^ here) | (below ^ here)) >> HIT_ID_SHIFT;
+  const mask on_edge = (changes & 31u) != 0u;
   const mask beside_peak =
       ((here | left | right | above | below) >> REQUESTED_LEVEL_SHIFT & REQUEST_SPREADS) != 0u;
   const vint requested_level = vselect_int(beside_peak, PEAK_LEVEL, (vint)(here >> REQUESTED_LEVEL_SHIFT));
   /* In a small frame far more of the picture is detail on the scale of a pixel. */
   const int threshold = frame->width < SMALL_FRAME_WIDTH ? 9 : 16;
-  /* Where the lens is smooth, no thin image can hide in an edge, and the disk's pattern has had its taps. */
-  const mask traced = is_traced(frame, vselect_int(inside, column, 0), vselect_int(inside, row, 0));
+  /* A whole image of the disk may hide in an edge, unless that is the disk's own rim or the lens is smooth.
+   */
+  const mask hiding = traced & on_edge & ((changes & HIT_ID_DISK) == 0u);
+  /* Where the lens is smooth, the disk's pattern has had its taps. */
   const mask tapped = mask_not(traced | on_edge) & ((here >> HIT_ID_SHIFT & HIT_ID_DISK) != 0u);
   const vint slight = vselect_int(tapped, TAPPED_THRESHOLD, threshold), sharp = 3 * slight;
   vint level = vselect_int(on_edge & (bend > sharp), 3,
-                           vselect_int((on_edge & (traced | (bend > slight))) | (bend > sharp), 2,
-                                       vselect_int(bend > slight, 1, 0)));
+                           vselect_int(hiding | (on_edge & (bend > slight)) | (bend > sharp), 2,
+                                       vselect_int((traced & on_edge) | (bend > slight), 1, 0)));
   level = vselect_int(requested_level > level, requested_level, level);
-  const mask refined = inside & (traced | (level > sampling->blurred));
+  const mask refined = candidate & (traced | (level > sampling->blurred));
   level += sampling->boost;
   level = vselect_int(level < sampling->min_level, sampling->min_level, level);
   return vselect_int(refined, vselect_int(level > sampling->max_level, sampling->max_level, level), 0);

@@ -25,7 +25,7 @@
 typedef struct {
   const GeoFrame *frame;
   vint nodes[PATCH_NODES]; /* their rays' numbers */
-  vint word;               /* the cell's first */
+  vint cell, word;         /* its number in the band, and its first word */
 } CellFit;
 
 #define CELL_WORD(field) WORD_OF(GeoCell, field)
@@ -244,8 +244,9 @@ GEO_FN mask fit_sky(const CellFit *fit, GeoFeatures features, int status, mask a
     active = fit_trail(fit, sky, status, directions, trail, active);
   if (sky->lods > 0) {
     const real shift = gather_const(record_field(&frame->chunk, GEO_RECORD_SKY_SHIFT), fit->nodes[CENTRE]);
-    const vint listed = list_stars(frame, sky, &middle, directions, blurred, trail, shift,
-                                   (float *)frame->lens.cells + CELL_WORD(stars), fit->word, active);
+    const vint listed =
+        list_stars(frame, sky, &middle, directions, blurred, trail, shift, (float *)frame->lens.stars,
+                   fit->cell * (frame->lens.star_capacity * WORDS(GeoCellStar)), active);
     *stars = vselect_int(active, listed, *stars);
   }
   return active;
@@ -257,7 +258,7 @@ GEO_FN void fit_cell(const GeoFrame *frame, GeoFeatures features, vint column, i
   const mask inside = column < lens->across;
   column = vselect_int(inside, column, 0);
   CellFit fit;
-  fit.frame = frame, fit.word = (row * lens->across + column) * WORDS(GeoCell);
+  fit.frame = frame, fit.cell = row * lens->across + column, fit.word = fit.cell * WORDS(GeoCell);
   UNROLLED
   for (int i = 0; i < PATCH_NODES; i++)
     fit.nodes[i] = ray_number_at(&frame->chunk, 2 * column + (2 + patch_node_x(i)),

@@ -131,6 +131,7 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
                               vint right, vint down) {
   const GeoLens *lens = &frame->lens;
   const GeoCell *cell = &lens->cells[cell_row * lens->across + cell_column];
+  const GeoCellStar *stars = &lens->stars[(cell_row * lens->across + cell_column) * lens->star_capacity];
   cell_row += lens->first_row;
   if (lens->traced[cell_row * lens->across + cell_column])
     return;
@@ -142,7 +143,7 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
   place.step = (samples == 1 ? 1.0f : 0.5f) / GEO_NODE_SPACING;
   place.duration = blurred ? frame->sampling.shutter_time / (float)lens->passes : 0;
   const SkyFilter filter = {samples == 1 ? frame->sky.star_variance : star_variance_among(frame, 4) * 1.25f,
-                            false, finds_edges, cell->stars, header.stars};
+                            false, finds_edges, stars, header.stars};
   place.filter = filter;
 
   Sample mean;
