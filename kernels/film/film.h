@@ -20,21 +20,28 @@ GEO_FN Vec3 filmic(Vec3 light, float peak) {
   return vec3_scale(vec3_mul(roots, roots), share * peak);
 }
 
-/* Each component has its own shoulder, as each layer of a colour film has. So red is full first, then green,
- * and warm light runs through orange and yellow to white. Colours are deepened beforehand, since a
- * blackbody's are pale, and a little light leaks between the layers, so that even a pure colour ends as
- * white. */
-GEO_FN real fire_layer(real light, real inverse_largest, real leak, float peak) {
-  const real exposed = light * (0.3f + 0.7f * light * inverse_largest) + leak;
-  return exposed * vrsqrt(1.0f + square(exposed * (1 / peak)));
+GEO_FN real fire_shoulder(real light, float peak) {
+  const real share = light * (1 / peak);
+  return light * vrsqrt(1.0f + share * (0.2f + share));
 }
 
+/* Each component has its own shoulder, as each layer of a colour film has. So red is full first, then green,
+ * and warm light runs through orange and yellow to white. Greys and pale colours keep their hue. */
 GEO_FN Vec3 fire(Vec3 light, float peak) {
   light = vec3(vmin(light.x, 1e9f), vmin(light.y, 1e9f), vmin(light.z, 1e9f));
-  const real largest = vmax(vmax(light.x, light.y), vmax(light.z, 1e-20f)), inverse = recip(largest);
-  const real leak = 0.02f * vmax(largest - peak, 0.0f);
-  return vec3(fire_layer(light.x, inverse, leak, peak), fire_layer(light.y, inverse, leak, peak),
-              fire_layer(light.z, inverse, leak, peak));
+  const real largest = vmax(vmax(light.x, light.y), vmax(light.z, 1e-20f));
+  const Vec3 shares = vec3_scale(light, recip(largest));
+  const real warmth = shares.x - shares.z, inverse = recip((largest + 0.35f) * (largest + 0.025f));
+  /* Dim orange would look brown and dim blue lavender, so they are turned towards red and azure. */
+  const real turn = 0.5f * (largest + 0.025f) * inverse - 0.45f;
+  light.y *= 1.0f - turn * warmth * vabs(warmth) * (1.0f - shares.y);
+  /* A short toe, and deeper colours than a blackbody's. The leak lets even a pure colour end as white. */
+  const real gain = 1.15f * (largest + 0.008f) * (largest + 0.35f) * inverse;
+  const real deep = gain * vmin(1.8f * square(warmth), 0.95f), plain = gain - deep;
+  const real leak = 0.012f * vmax(largest - peak, 0.0f);
+  return vec3(fire_shoulder(light.x * (plain + deep * shares.x) + leak, peak),
+              fire_shoulder(light.y * (plain + deep * shares.y) + leak, peak),
+              fire_shoulder(light.z * (plain + deep * shares.z) + leak, peak));
 }
 
 GEO_FN real encode(real light, int transfer) {

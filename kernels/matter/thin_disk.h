@@ -7,9 +7,9 @@
 #include "kernels/matter/blackbody.h"
 #include "kernels/matter/turbulence.h"
 
-/* How much turbulence of unit deviation changes log2 of the temperature and of the optical depth. */
-#define HEAT_CONTRAST 0.09f
-#define DEPTH_CONTRAST 1.5f
+/* How much turbulence of 1 changes log2 of the temperature and of the optical depth. */
+#define HEAT_CONTRAST 0.105f
+#define DEPTH_CONTRAST 1.3f
 
 typedef struct {
   Vec3 light; /* as if opaque */
@@ -40,29 +40,35 @@ GEO_FN real spot_flux(const GeoDisk *disk, real radius, real azimuth, real time)
   return disk->spot_brightness * vexp(-disk->spot_sharpness * distance2);
 }
 
+/* From 0 at the disk's edges to 1 where it is opaque. */
+GEO_FN real disk_solidity(const GeoDisk *disk, real radius) {
+  return saturate((disk->outer - radius) * disk->outer_sharpness) *
+         saturate((radius - disk->inner) * disk->inner_sharpness);
+}
+
 GEO_FN DiskSurface gas_surface(const GeoFrame *frame, GeoFeatures features, const DiskHit *hit,
                                const DiskPatch *patch, real time, mask active) {
   const GeoDisk *disk = &frame->disk;
-  real noise = splat(0.0f), lost = splat(0.0f);
+  real noise = splat(0.0f), variance = splat(0.0f);
   if (disk->turbulence > 0) {
-    noise = disk->turbulence *
-            turbulence_at(disk, patch, time, !frame_uses(frame, features, ANTIALIASING), active, &lost);
-    lost *= disk->turbulence * disk->turbulence;
+    ROLLED
+    for (int copy = 0; copy < pattern_copies(frame, features); copy++) {
+      const DiskClock clock = disk_clock(frame, features, time, copy);
+      noise += disk->turbulence * clock.weight * turbulence_at(disk, patch, clock.ticks, active, &variance);
+    }
   }
 
-  real log2_heat = disk->cooling * profile_at(disk, patch->log2_radius) + HEAT_CONTRAST * noise;
+  real log2_heat = disk->cooling * profile_at(disk, patch->log2_radius);
   if (frame_uses(frame, features, HOT_SPOT))
     log2_heat = 0.25f * vlog2(vexp2(4.0f * log2_heat) + spot_flux(disk, hit->radius, hit->azimuth, time));
-  const real log2_seen = log2_heat + disk->log2_peak + disk->beaming * vlog2(vmax(hit->redshift, 1e-9f));
-  /* Light goes as T^steepness (Planck at 555 nm), so detail too fine to see still raises the mean. */
-  const real steepness = vmin(vexp2(14.66f - log2_seen), 20.0f) + 0.3f;
+  log2_heat += disk->beaming * vlog2(vmax(hit->redshift, 1e-9f));
+  /* Light goes as T^steepness (Planck at 555 nm), so detail would raise its mean as it came into view. */
+  const real steepness = vmin(vexp2(14.66f - disk->log2_peak - log2_heat), 20.0f) + (disk->steepening - 0.7f);
+  const float swing = HEAT_CONTRAST * disk->turbulence;
   DiskSurface surface;
-  surface.light =
-      vec3_scale(blackbody(frame, log2_seen + (0.3466f * HEAT_CONTRAST * HEAT_CONTRAST) * steepness * lost),
-                 disk->brightness);
+  surface.light = disk_glow(frame, log2_heat + HEAT_CONTRAST * noise - (0.3466f * swing * swing) * steepness * variance);
 
-  const real solidity = saturate((disk->outer - hit->radius) * disk->outer_sharpness) *
-                        saturate((hit->radius - disk->inner) * disk->inner_sharpness);
+  const real solidity = disk_solidity(disk, hit->radius);
   const real depth = 1.2f * square(solidity) * vexp2(DEPTH_CONTRAST * noise) *
                      recip((1.000001f - solidity) * (hit->cos_emission_angle + 0.25f));
   surface.opacity = 1.0f - vexp2(-depth);

@@ -1,77 +1,113 @@
-/* The disk's fine structure: octaves of noise on rings, each ring turning at its own Keplerian rate.
+/* The disk's fine structure: layers of eddies on rings, each ring turning at its own Keplerian rate.
  *
  * Rings slide past each other, so the pattern shears and renews itself but never winds up. A ring makes a
  * whole number of turns in GEO_DISK_PERIOD, so its phase is one wrapping multiplication, exact at any time.
  */
 #pragma once
 
-#include "kernels/data/frame.h"
-#include "kernels/maths/noise.h"
+#include "kernels/data/features.h"
+#include "kernels/matter/eddies.h"
 
 #define TURBULENCE_OCTAVES 7
-#define COARSEST_CELL_BITS 3
 #define SPIRAL_TURNS_PER_OCTAVE 1.0f
-/* An octave fades out as the footprint covers from 0.3 to 1.3 of these many cells: about as a box filter
- * would have it, but sooner where no further rays will average what is left. */
-#define CELLS_TO_FADE 3.3f
-#define CELLS_TO_FADE_IN_DRAFT 1.2f
-#define OCTAVE_GAIN 0.84f
-/* Of two rings of noise, eased together. */
-#define RING_DEVIATION 0.214f
 
-/* A patch of the disk, and the footprint's widths there. */
+#define TURBULENCE_LAYERS 4
+#define COARSEST_RINGS_PER_OCTAVE 6
+/* Each layer has 8 times the rings of the one before. */
+#define LAYER_RING_BITS 3
+/* A tile is 4 rings high. */
+#define TILE_RING_BITS 2
+/* Of a place among the rings, in fixed point. */
+#define RING_FRACTION_BITS 14
+/* How many of its rings a layer is bent by the one before, for noise of 1. It hides that the tile repeats. */
+#define LAYER_BEND 0.2f
+
+/* A patch of the disk, and the widths of a whole pixel there. */
 typedef struct {
   real log2_radius, turns; /* the azimuth, in turns */
   real log2_radius_width, turns_width;
 } DiskPatch;
 
-/* A seeded number in [1, 2). The top bits of a square are random enough, and cost two multiplications. */
-GEO_FN real ring_value(vuint key, vuint cell) {
-  const vuint mixed = cell * 0x9e3779b1u + key;
-  return one_plus_fraction(mixed * mixed);
+/* A pattern that loops is a blend of two copies, a period apart, whose weights keep its variance. */
+typedef struct {
+  vuint ticks; /* 2^-32 of a GEO_DISK_PERIOD */
+  real weight;
+} DiskClock;
+
+#define pattern_copies(frame, features) (frame_uses(frame, features, LOOP) ? 2 : 1)
+
+GEO_FN DiskClock disk_clock(const GeoFrame *frame, GeoFeatures features, real time, int copy) {
+  const GeoDisk *disk = &frame->disk;
+  DiskClock clock = {(vuint)to_int(time * (float)GEO_TICKS_PER_M) + disk->epoch, splat(1.0f)};
+  if (frame_uses(frame, features, LOOP)) {
+    const real loops = (disk->loop_time + time) * (1 / disk->loop_period), whole = vfloor(loops);
+    const real share = smoothstep(loops - whole);
+    clock.ticks -= (vuint)(to_int(whole) + copy) * disk->loop_ticks;
+    clock.weight = vsqrt(copy ? share : vmax(1.0f - share, 0.0f));
+  }
+  return clock;
 }
 
-/* Value noise in [1, 2) on 2^cell_bits cells round the ring in `row` of the table. */
-GEO_FN real ring_noise(const GeoDisk *disk, vint row, vuint key, vuint phase, vuint clock, int cell_bits) {
-  phase += key - gather_uint(disk->tables->revolutions, row) * clock;
-  const real before = ring_value(key, phase >> (32 - cell_bits));
-  const real after = ring_value(key, (phase + (1u << (32 - cell_bits))) >> (32 - cell_bits));
-  return lerp(before, after, smoothstep(fraction_of(phase << cell_bits)));
+/* How far the ring in `row` of the table has turned, in 2^-32 turns. */
+GEO_FN vuint ring_phase(const GeoDisk *disk, vint row, vuint ticks) {
+  return gather_uint(disk->tables->revolutions, row) * ticks;
 }
 
-/* Gives noise of about unit variance, and how much of that variance was too fine for the footprint. */
-GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, real time, bool draft, mask active,
-                          real *lost_variance) {
-  const vuint clock = (vuint)to_int(time * (float)(4294967296.0 / GEO_DISK_PERIOD)) + disk->epoch;
-  const vuint phase = phase_of(patch->turns + SPIRAL_TURNS_PER_OCTAVE * patch->log2_radius);
-  const float coarsest_rows = GEO_ROWS_PER_OCTAVE >> (TURBULENCE_OCTAVES - 1);
-  /* The spiral's cells are narrower in radius than its rings. */
-  const real fading = vmax(patch->log2_radius_width * SPIRAL_TURNS_PER_OCTAVE, patch->turns_width) *
-                      (draft ? (1 << COARSEST_CELL_BITS) / CELLS_TO_FADE_IN_DRAFT
-                             : (1 << COARSEST_CELL_BITS) / CELLS_TO_FADE);
-  /* The warps below add up to less than one of the coarsest rings, and the table has that much to spare. */
-  real place = (vclamp(patch->log2_radius, 0.0f, GEO_RING_OCTAVES) + GEO_RING_MARGIN) * coarsest_rows;
-  real sum = splat(0.0f), lost = splat(1.0f);
-  float amplitude = 0.567f; /* the squares add up to 1 */
+/* A seeded shift along the tile. The top bits of a square are random enough. */
+GEO_FN vuint ring_shift(const GeoDisk *disk, vint ring) {
+  const vuint mixed = (vuint)ring * 0x2c1b3c6du + disk->seed;
+  return mixed * mixed;
+}
+
+/* Log2 of the tiles round a ring. Coarse eddies are drawn out along the orbit, and fine ones are round. */
+GEO_FN int layer_tile_bits(int layer) {
+  return layer == 0 ? 0 : layer == 1 ? 3 : layer == 2 ? 8 : 11;
+}
+
+GEO_FN float layer_amplitude(int layer) {
+  return layer == 0 ? 1.0f : layer == 1 ? 0.9f : layer == 2 ? 0.5f : 0.3f;
+}
+
+/* One layer, with about unit variance. `place` counts its rings. */
+GEO_FN real turbulence_layer(const GeoDisk *disk, int layer, const EddyFilter *filter, real place, vuint phase,
+                             vuint ticks) {
+  const vuint fixed = (vuint)to_int(place * (1 << RING_FRACTION_BITS));
+  const vuint y = fixed << (32 - TILE_RING_BITS - RING_FRACTION_BITS);
+  real sides[2];
+  UNROLLED
+  for (int side = 0; side < 2; side++) {
+    const vint ring = (vint)(fixed >> RING_FRACTION_BITS) + side;
+    const vint row = ring * (GEO_ROWS_PER_OCTAVE / COARSEST_RINGS_PER_OCTAVE) >> (LAYER_RING_BITS * layer);
+    /* The tile is sheared by a texel in each row, so that eddies trail. Neighbours read its opposite halves. */
+    const vuint x = ((phase - ring_phase(disk, row, ticks)) << layer_tile_bits(layer)) + ring_shift(disk, ring) +
+                    (fixed << (31 - TILE_RING_BITS - RING_FRACTION_BITS));
+    sides[side] = eddies_at(disk->eddies, filter, x, y + ((vuint)ring << 31));
+  }
+  const real share = smoothstep(fraction_of(y << TILE_RING_BITS));
+  return sides[0] * (1.0f - square(share)) + sides[1] * (share * (2.0f - share));
+}
+
+/* Gives the noise, and the variance that the footprint leaves it. */
+GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, vuint ticks, mask active, real *variance) {
+  const vuint phase = phase_of(patch->turns);
+  /* The bends add up to less than one of the coarsest rings, and the table has that much to spare. */
+  real place = (vclamp(patch->log2_radius, 0.0f, GEO_RING_OCTAVES) + GEO_RING_MARGIN) * COARSEST_RINGS_PER_OCTAVE;
+  real height = patch->log2_radius_width * (COARSEST_RINGS_PER_OCTAVE * (GEO_EDDY_ROWS >> TILE_RING_BITS));
+  real sum = splat(0.0f);
+  *variance = splat(0.0f);
 
   UNROLLED
-  for (int octave = 0; octave < TURBULENCE_OCTAVES; octave++) {
-    const real clarity = saturate(1.3f - fading * (float)(1 << octave));
-    if (!any_lane(active & (clarity > 0.0f)))
+  for (int layer = 0; layer < TURBULENCE_LAYERS; layer++) {
+    const real width = patch->turns_width * (float)(GEO_EDDY_COLUMNS << layer_tile_bits(layer));
+    active &= eddies_show(width, height);
+    if (!any_lane(active))
       break;
-    const int rows = 1 << (TURBULENCE_OCTAVES - 1 - octave), cell_bits = COARSEST_CELL_BITS + octave;
-    const vint ring = to_int(place);
-    const vuint key = (vuint)ring * 0x2c1b3c6du + (disk->seed + (uint32_t)octave * 0x632be5abu);
-    const real inner = ring_noise(disk, ring * rows, key, phase, clock, cell_bits);
-    const real outer = ring_noise(disk, ring * rows + rows, key + 0x2c1b3c6du, phase, clock, cell_bits);
-    const real noise = clarity * (lerp(inner, outer, smoothstep(place - to_real(ring))) - 1.5f);
-
-    sum += (amplitude / RING_DEVIATION) * noise;
-    lost -= (amplitude * amplitude) * square(clarity);
-    /* Each octave bends the rings of the finer ones, which turns bands into wisps. */
-    place = 2.0f * place + 0.9f * noise;
-    amplitude *= OCTAVE_GAIN;
+    const EddyFilter filter = eddy_filter(vmax(width, height), height);
+    const real noise = vselect(active, turbulence_layer(disk, layer, &filter, place, phase, ticks), 0.0f);
+    sum += layer_amplitude(layer) * noise;
+    *variance += vselect(active, layer_amplitude(layer) * layer_amplitude(layer) * filter.clarity, 0.0f);
+    place = (1 << LAYER_RING_BITS) * place + LAYER_BEND * noise;
+    height *= 1 << LAYER_RING_BITS;
   }
-  *lost_variance = lost;
   return sum;
 }

@@ -10,6 +10,10 @@
 #define HORIZON_CLEARANCE 1.0005
 /* A wormhole has no innermost orbit. */
 #define WORMHOLE_INNER_EDGE 3.0
+#define LOG2_WHITE 12.67 /* 6500 K */
+#define COOL_STEEPNESS 7.5
+/* Any shorter loop is as good as a still, in M. */
+#define SHORTEST_LOOP 1e-3
 
 GeoDiskShape geo_disk_shape(const GeoSpacetime *spacetime, const GeoLook *look) {
   double inner = look->disk_inner;
@@ -82,19 +86,42 @@ static float sharpness(double width) {
   return (float)(1 / fmax(width, 1e-20));
 }
 
-GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch, gboolean is_picture) {
+/* The power of the temperature that a blackbody's light goes as, at 555 nm. */
+static double steepness(double log2_temperature) {
+  const double x = exp2(14.66 - log2_temperature);
+  return -x / expm1(-x);
+}
+
+/* A blackbody is pale, and a hot one is flat too. So tone-map=fire takes the disk's colour further from
+ * white, and gives it about the contrast of a cool one. */
+static void grade(GeoDisk *disk) {
+  disk->log2_peak += (float)CLAMP(0.3 * (disk->log2_peak - LOG2_WHITE), -0.3, 1);
+  disk->steepening = (float)fmax(0.8 * (COOL_STEEPNESS - steepness(disk->log2_peak)), 0);
+}
+
+/* In a loop it makes the nearest whole number of orbits. */
+static double spot_rate(const GeoDiskShape *shape, const GeoLook *look, double loop) {
+  if (look->spot_brightness == 0)
+    return 0;
+  const double rate = geo_spacetime_circular_orbit(&shape->spacetime, look->spot_orbit).angular_velocity;
+  return loop > 0 ? round(rate * loop / (2 * M_PI)) * 2 * M_PI / loop : rate;
+}
+
+static uint32_t ticks(double time) {
+  const double cycles = time / GEO_DISK_PERIOD;
+  return (uint32_t)llround((cycles - floor(cycles)) * 4294967296.0);
+}
+
+GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch, GeoLayout layout) {
   if (!geo_disk_has(look->disk, GEO_MATTER_ORBITS))
     return (GeoDisk){0};
-  const double width = shape->outer - shape->inner, cycles = epoch / GEO_DISK_PERIOD;
-  const double temperature = geo_disk_colour_temperature(shape, look),
-               log2_peak = log2(is_picture ? fmax(temperature, GEO_COLDEST_VISIBLE_DISK) : temperature);
-  const double spot_rate =
-      look->spot_brightness > 0
-          ? geo_spacetime_circular_orbit(&shape->spacetime, look->spot_orbit).angular_velocity
-          : 0;
+  const gboolean is_picture = layout != GEO_LAYOUT_RAY_MAP;
+  const double width = shape->outer - shape->inner, temperature = geo_disk_colour_temperature(shape, look);
+  const double loop = is_picture && look->loop_period > 0 ? fmax(look->loop_period, SHORTEST_LOOP) : 0;
+  const double rate = spot_rate(shape, look, loop), time = loop > 0 ? remainder(epoch, loop) : epoch;
   const double inner_edge = look->disk_softness * 0.4 * fmin(shape->inner, width),
                outer_edge = look->disk_softness * width;
-  return (GeoDisk){
+  GeoDisk disk = {
       .surface = look->disk_surface,
       /* Rounding must not make a sharp edge transparent. */
       .inner = (float)(shape->inner * (1 - 1e-6)),
@@ -105,20 +132,24 @@ GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epo
       .outer_sharpness = sharpness(outer_edge),
       .opaque_from = (float)((shape->inner + inner_edge) * OPAQUE_MARGIN),
       .opaque_to = (float)((shape->outer - outer_edge) / OPAQUE_MARGIN),
-      .log2_peak = (float)log2_peak,
+      .log2_peak = (float)log2(is_picture ? fmax(temperature, GEO_COLDEST_VISIBLE_DISK) : temperature),
       .cooling = (float)look->disk_cooling,
       .beaming = (float)look->beaming,
-      .brightness = (float)(look->disk_brightness / geo_blackbody_luminance(log2_peak)),
       .turbulence = (float)look->disk_turbulence,
       .ring_frequency = (float)(0.5 / pow(10, fmax(0, floor(log10(shape->outer / 5))))),
       .seed = (uint32_t)look->seed * 0x9e3779b1u,
-      .epoch = (uint32_t)llround((cycles - floor(cycles)) * 4294967296.0),
-      .loop_period = (float)look->loop_period,
-      .loop_time = (float)(look->loop_period > 0 ? remainder(epoch, look->loop_period) : 0),
+      .epoch = ticks(time),
+      .loop_period = (float)loop,
+      .loop_time = (float)(loop > 0 ? time : 0),
+      .loop_ticks = ticks(loop),
       .spot_brightness = (float)look->spot_brightness,
       .spot_orbit = (float)look->spot_orbit,
       .spot_sharpness = (float)(0.5 / (look->spot_size * look->spot_size)),
-      .spot_azimuth = (float)remainder(look->spot_azimuth * M_PI / 180 + spot_rate * epoch, 2 * M_PI),
-      .spot_rate = (float)spot_rate,
+      .spot_azimuth = (float)remainder(look->spot_azimuth * M_PI / 180 + rate * time, 2 * M_PI),
+      .spot_rate = (float)rate,
   };
+  if (look->tone_map == GEO_TONE_FIRE && is_picture && layout != GEO_LAYOUT_LIGHT_MAP)
+    grade(&disk);
+  disk.brightness = (float)(look->disk_brightness / geo_blackbody_luminance(disk.log2_peak));
+  return disk;
 }

@@ -18,5 +18,5 @@ GeoDiskShape geo_disk_shape(const GeoSpacetime *spacetime, const GeoLook *look);
 /* Where it is cold: its inner edge, or the ISCO if it goes on inside that. */
 double geo_disk_torque_free_radius(const GeoDiskShape *shape);
 void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables);
-/* Everything but the tables. `epoch` is the scene time that the kernels' times count from. */
-GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch, gboolean is_picture);
+/* Everything but the tables and the haze. `epoch` is the scene time that the kernels' times count from. */
+GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch, GeoLayout layout);
