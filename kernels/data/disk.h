@@ -22,6 +22,7 @@ typedef struct {
 /* What matter/haze.h needs to know of the camera's surroundings. */
 typedef struct {
   float density;  /* 0 unless the camera is close to the disk */
+  float flames;   /* the contrast of their noise; 0 for no flames */
   float clearing; /* the disk dissolves within this distance of the camera, in the camera's radius */
   float turns;    /* from the azimuth of the frame's chart to Boyer-Lindquist's */
   float angular_velocity, time_dilation; /* of the gas there */
@@ -32,7 +33,7 @@ typedef struct {
 typedef struct {
   const GeoDiskTables *tables;
   const uint32_t *eddies; /* see eddies.h; NULL without turbulence */
-  int surface; /* GeoDiskSurface */
+  int surface;            /* GeoDiskSurface */
 
   float inner, outer, log2_inner, inverse_log2_span;
   float inner_sharpness, outer_sharpness; /* 1 / width of each soft edge */
@@ -45,6 +46,7 @@ typedef struct {
   float loop_time;     /* the epoch's place in that period */
   uint32_t loop_ticks; /* that period, in the epoch's unit */
   float steepening;    /* see disk_glow() */
+  float embers;        /* see mean_heat() */
   float spot_brightness, spot_orbit, spot_sharpness;
   float spot_azimuth, spot_rate; /* at the epoch */
   GeoHaze haze;

@@ -32,15 +32,15 @@ GEO_FN Vec3 fire(Vec3 light, float peak) {
   const real largest = vmax(vmax(light.x, light.y), vmax(light.z, 1e-20f));
   const Vec3 shares = vec3_scale(light, recip(largest));
   const real warmth = shares.x - shares.z, inverse = recip((largest + 0.35f) * (largest + 0.025f));
-  /* Dim orange would look brown and dim blue lavender, so they are turned towards red and azure. */
-  const real turn = 0.5f * (largest + 0.025f) * inverse - 0.45f;
+  /* Dim orange would look brown and blue lavender, so they are turned towards red and azure. */
+  const real turn = vselect(warmth > 0.0f, 0.5f * (largest + 0.025f) * inverse - 0.45f, 2.2f);
   light.y *= 1.0f - turn * warmth * vabs(warmth) * (1.0f - shares.y);
   /* A short toe, and deeper colours than a blackbody's. The leak lets even a pure colour end as white. */
   const real gain = 1.15f * (largest + 0.008f) * (largest + 0.35f) * inverse;
   const real deep = gain * vmin(1.8f * square(warmth), 0.95f), plain = gain - deep;
-  const real leak = 0.012f * vmax(largest - peak, 0.0f);
+  const real leak = 0.01f * vmax(largest - peak, 0.0f);
   return vec3(fire_shoulder(light.x * (plain + deep * shares.x) + leak, peak),
-              fire_shoulder(light.y * (plain + deep * shares.y) + leak, peak),
+              fire_shoulder(light.y * (plain + deep * shares.y) + leak * (2.0f + warmth), peak),
               fire_shoulder(light.z * (plain + deep * shares.z) + leak, peak));
 }
 

@@ -32,6 +32,13 @@ GEO_FN Vec3 disk_glow(const GeoFrame *frame, real log2_heat) {
                     disk->brightness * vexp2(disk->steepening * vmin(log2_heat, 0.5f)));
 }
 
+/* What a picture shows for gas that would be seen `log2_heat` octaves hotter than the hottest ring at rest.
+ * It may take back a share of the cooling past 0.3 octaves, where a blackbody would go black. */
+GEO_FN real mean_heat(const GeoDisk *disk, real log2_heat) {
+  const real past = vmax(-0.3f - log2_heat, 0.0f);
+  return log2_heat + disk->embers * past * past * recip(past + 0.2f);
+}
+
 /* The hot spot's flux, against the disk's peak. */
 GEO_FN real spot_flux(const GeoDisk *disk, real radius, real azimuth, real time) {
   real sine, cosine;
@@ -61,12 +68,13 @@ GEO_FN DiskSurface gas_surface(const GeoFrame *frame, GeoFeatures features, cons
   real log2_heat = disk->cooling * profile_at(disk, patch->log2_radius);
   if (frame_uses(frame, features, HOT_SPOT))
     log2_heat = 0.25f * vlog2(vexp2(4.0f * log2_heat) + spot_flux(disk, hit->radius, hit->azimuth, time));
-  log2_heat += disk->beaming * vlog2(vmax(hit->redshift, 1e-9f));
+  log2_heat = mean_heat(disk, log2_heat + disk->beaming * vlog2(vmax(hit->redshift, 1e-9f)));
   /* Light goes as T^steepness (Planck at 555 nm), so detail would raise its mean as it came into view. */
   const real steepness = vmin(vexp2(14.66f - disk->log2_peak - log2_heat), 20.0f) + (disk->steepening - 0.7f);
   const float swing = HEAT_CONTRAST * disk->turbulence;
   DiskSurface surface;
-  surface.light = disk_glow(frame, log2_heat + HEAT_CONTRAST * noise - (0.3466f * swing * swing) * steepness * variance);
+  surface.light =
+      disk_glow(frame, log2_heat + HEAT_CONTRAST * noise - (0.3466f * swing * swing) * steepness * variance);
 
   const real solidity = disk_solidity(disk, hit->radius);
   const real depth = 1.2f * square(solidity) * vexp2(DEPTH_CONTRAST * noise) *

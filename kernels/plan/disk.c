@@ -10,8 +10,9 @@
 #define HORIZON_CLEARANCE 1.0005
 /* A wormhole has no innermost orbit. */
 #define WORMHOLE_INNER_EDGE 3.0
-#define LOG2_WHITE 12.67 /* 6500 K */
-#define COOL_STEEPNESS 7.5
+#define LOG2_WHITE 12.77 /* 7000 K: a disk that peaks there is white on the whole */
+#define COOL_STEEPNESS 8.0
+#define EMBERS 0.45f
 /* Any shorter loop is as good as a still, in M. */
 #define SHORTEST_LOOP 1e-3
 
@@ -93,10 +94,11 @@ static double steepness(double log2_temperature) {
 }
 
 /* A blackbody is pale, and a hot one is flat too. So tone-map=fire takes the disk's colour further from
- * white, and gives it about the contrast of a cool one. */
+ * white, and gives it about the contrast of a cool one. Its coldest gas goes on glowing. */
 static void grade(GeoDisk *disk) {
-  disk->log2_peak += (float)CLAMP(0.3 * (disk->log2_peak - LOG2_WHITE), -0.3, 1);
-  disk->steepening = (float)fmax(0.8 * (COOL_STEEPNESS - steepness(disk->log2_peak)), 0);
+  disk->log2_peak += (float)CLAMP(disk->log2_peak - LOG2_WHITE, -0.24, 1);
+  disk->steepening = (float)fmax(COOL_STEEPNESS - steepness(disk->log2_peak), 0);
+  disk->embers = EMBERS;
 }
 
 /* In a loop it makes the nearest whole number of orbits. */

@@ -20,22 +20,24 @@ static double azimuth_rate(const GeoCamera *camera) {
              : CLAMP(remainder(after->position[2] - before->position[2], 2 * M_PI) / elapsed, -1e6, 1e6);
 }
 
-GeoHaze geo_plan_haze(const GeoCamera *camera, const GeoLook *look, const GeoDiskShape *shape,
-                      const GeoFrame *frame) {
+void geo_plan_haze(const GeoCamera *camera, const GeoLook *look, const GeoDiskShape *shape, GeoFrame *frame) {
   if (look->disk_surface != GEO_DISK_GAS || camera->projection == GEO_PROJECTION_PLANE ||
       !geo_metric_has(camera->metric, GEO_TRAIT_HORIZON))
-    return (GeoHaze){0};
+    return;
   const double *position = camera->instants[GEO_CAMERA_MIDDLE].position, r = position[0];
   const double density = look->disk_haze * fade(look->disk_softness, 0, 0.2) *
                          fade(fabs(cos(position[1])), 0.2, 0.1) * fade(r / shape->outer, 1.4, 1.1) *
                          fade(r / shape->inner, 0.7, 1) *
                          fade(r / geo_spacetime_horizon(&shape->spacetime), 1.1, 1.3);
   if (density < 1e-6)
-    return (GeoHaze){0};
+    return;
   const double innermost = fmax(shape->inner, 1.05 * geo_spacetime_last_orbit(&shape->spacetime));
   const GeoCircularOrbit orbit = geo_spacetime_circular_orbit(&shape->spacetime, fmax(r, innermost));
-  return (GeoHaze){
+  /* Where the disk dissolves it hides nothing. */
+  frame->disk.opaque_from = frame->disk.outer, frame->disk.opaque_to = 0;
+  frame->disk.haze = (GeoHaze){
       .density = (float)density,
+      .flames = (float)look->disk_turbulence,
       .clearing = (float)(CLEARING * fmin(density, 1)),
       .turns = (float)(frame->ingoing_chart ? -geo_kerr_ingoing_azimuth(shape->spacetime.hole, r) / (2 * M_PI)
                                             : 0),

@@ -4,6 +4,5 @@
 #include "kernels/api/geodesic-camera.h"
 #include "kernels/plan/disk.h"
 
-/* `frame` has its size and its chart. */
-GeoHaze geo_plan_haze(const GeoCamera *camera, const GeoLook *look, const GeoDiskShape *shape,
-                      const GeoFrame *frame);
+/* `frame` has its size, its chart and the rest of its disk. */
+void geo_plan_haze(const GeoCamera *camera, const GeoLook *look, const GeoDiskShape *shape, GeoFrame *frame);

@@ -8,8 +8,9 @@
 #include "kernels/stages/shade.h"
 
 typedef struct {
-  real x, y;  /* in the cell */
-  float step; /* between samples, in the same unit */
+  real x, y;   /* in the cell */
+  float step;  /* between samples, in the same unit */
+  float steps; /* across a pixel */
   float duration;
   SkyFilter filter;
 } CellPlace;
@@ -27,11 +28,7 @@ GEO_FN real cell_value_and_steps(const GeoPatch *stored, const CellPlace *place,
   return patch_value(patch.of, place->x, place->y);
 }
 
-/* Half the distance between a layer's two taps, in steps between samples. */
-#define TAP_OFFSET 0.26f
-
-/* The disk's pattern is drawn out along its rings, so two taps across them do for four samples. `described`
- * is the layer's byte in the cell's header. */
+/* `described` is the layer's byte in the cell's header. */
 GEO_FN void interpolate_layer(const GeoFrame *frame, GeoFeatures features, const GeoCellLayer *layer,
                               uint32_t described, const CellPlace *place, Sample *sample) {
   real outward_across, outward_down, round_across, round_down;
@@ -48,27 +45,14 @@ GEO_FN void interpolate_layer(const GeoFrame *frame, GeoFeatures features, const
   hit.cos_emission_angle = vmax(cell_value(&layer->cos_emission_angle, place), 0.0f);
   hit.delay = cell_value(&layer->delay, place), hit.polar_delay = splat(0.0f);
 
-  const real width2 = square(outward_across) + square(outward_down) + 1e-30f, inverse_width = vrsqrt(width2);
-  const real outward = width2 * inverse_width;
-  const real round = (round_across * outward_across + round_down * outward_down) * inverse_width;
-  const real sideways = (round_across * outward_down - round_down * outward_across) * inverse_width;
-  DiskPatch patch;
-  patch.log2_radius_width = 0.5f * outward;
-  patch.turns_width = footprint_turns(footprint_width(0.5f * round, sideways), &hit, place->duration);
-  DiskSurface mean = {vec3(0.0f, 0.0f, 0.0f), splat(0.0f)};
-  ROLLED
-  for (int tap = 0; tap < 2; tap++) {
-    const float offset = tap ? TAP_OFFSET : -TAP_OFFSET;
-    patch.log2_radius = log2_radius + offset * outward,
-    hit.radius = vclamp(vexp2(patch.log2_radius), frame->disk.inner, frame->disk.outer);
-    hit.azimuth = azimuth + offset * round, patch.turns = hit.azimuth * (0.5f / PI);
-    const DiskSurface surface =
-        disk_surface(frame, features, splat_int((int)(described & 1)) != 0, &hit, &patch, -hit.delay, here);
-    mean.light = vec3_add(mean.light, vec3_scale(surface.light, surface.opacity));
-    mean.opacity += surface.opacity;
-  }
-  mean.light = vec3_scale(mean.light, recip(mean.opacity + 1e-30f)), mean.opacity *= 0.5f;
-  sample_add_layer(sample, &mean, (int)(described >> 1 & 63), here);
+  hit.radius = radius, hit.azimuth = azimuth;
+
+  DiskPatch patch = {log2_radius, azimuth * (0.5f / PI)};
+  set_footprint(&patch, frame, features, &hit, footprint_width(outward_across, outward_down),
+                footprint_width(round_across, round_down), place->steps, place->duration);
+  const DiskSurface surface =
+      disk_surface(frame, features, splat_int((int)(described & 1)) != 0, &hit, &patch, -hit.delay, here);
+  sample_add_layer(sample, &surface, (int)(described >> 1 & 63), here);
 }
 
 GEO_FN void interpolate_sky(const GeoFrame *frame, GeoFeatures features, const GeoCell *cell, int status,
@@ -89,9 +73,9 @@ GEO_FN void interpolate_sky(const GeoFrame *frame, GeoFeatures features, const G
                  seen);
 }
 
+/* For a sample that has been started. */
 GEO_LARGE_FN void interpolate_sample(const GeoFrame *frame, GeoFeatures features, const GeoCell *cell,
                                      GeoCellHeader header, const CellPlace *place, Sample *sample) {
-  sample_start(sample);
   const GeoCellLayer *layer = cell->layers;
   ROLLED
   for (uint32_t described = header.layers; described != 0; described >>= 8, layer++)
@@ -140,14 +124,24 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
              finds_edges = !blurred || lens->pass == lens->passes / 2;
   const int samples = frame_uses(frame, features, SUBPIXEL_LENS) ? 4 : 1;
   CellPlace place;
-  place.step = (samples == 1 ? 1.0f : 0.5f) / GEO_NODE_SPACING;
+  place.steps = samples == 1 ? 1 : 2, place.step = (samples == 1 ? 1.0f : 0.5f) / GEO_NODE_SPACING;
   place.duration = blurred ? frame->sampling.shutter_time / (float)lens->passes : 0;
   const SkyFilter filter = {samples == 1 ? frame->sky.star_variance : star_variance_among(frame, 4) * 1.25f,
                             false, finds_edges, stars, header.stars};
   place.filter = filter;
 
-  Sample mean;
-  sample_start(&mean);
+  /* Flames are filtered over the pixel, so all its samples share them. */
+  vint column = cell_column * GEO_CELL_SIDE + right, row = cell_row * GEO_CELL_SIDE + down;
+  Sample front;
+  sample_start(&front);
+  if (frame_uses(frame, features, NEAR_DISK)) {
+    const int instant =
+        blurred ? frame->sampling.first_instant[frame->sampling.min_level] + 1 + lens->pass : 0;
+    sample_add_haze(&front, frame, features, viewpoint_at(frame, features, blurred, instant),
+                    to_real(column) + 0.5f, to_real(row) + 0.5f, place.duration);
+  }
+
+  Sample mean = front;
   ROLLED
   for (int i = 0; i < samples; i++) {
     const int whole_pixel[2] = {0, 0};
@@ -156,7 +150,7 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
       lattice_offset(1, whole_pixel, i, offset);
     place.x = (to_real(right) + offset[0]) * (1.0f / GEO_NODE_SPACING) - 1.0f;
     place.y = (to_real(down) + offset[1]) * (1.0f / GEO_NODE_SPACING) - 1.0f;
-    Sample sample;
+    Sample sample = front;
     interpolate_sample(frame, features, cell, header, &place, &sample);
     if (i == 0)
       mean = sample;
@@ -164,7 +158,6 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
       add_to_mean(&mean, &sample, i);
   }
 
-  vint column = cell_column * GEO_CELL_SIDE + right, row = cell_row * GEO_CELL_SIDE + down;
   const mask inside = (column < frame->width) & (row < frame->height);
   if (finds_edges)
     scatter_uint(frame->edge_buffer, row * frame->light.pitch + column, edge_word(frame, &mean, splat_int(0)),
