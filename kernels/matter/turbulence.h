@@ -8,7 +8,8 @@
 #include "kernels/data/features.h"
 #include "kernels/matter/eddies.h"
 
-
+#define TURBULENCE_OCTAVES 7
+#define SPIRAL_TURNS_PER_OCTAVE 1.0f
 #define TURBULENCE_LAYERS 4
 #define COARSEST_RINGS_PER_OCTAVE 6
 /* Each layer has 8 times the rings of the one before. */
@@ -67,8 +68,8 @@ GEO_FN float layer_amplitude(int layer) {
 }
 
 /* One layer, with about unit variance. `place` counts its rings. */
-GEO_FN real turbulence_layer(const GeoDisk *disk, int layer, const EddyFilter *filter, real place, vuint phase,
-                             vuint ticks) {
+GEO_FN real turbulence_layer(const GeoDisk *disk, int layer, const EddyFilter *filter, real place,
+                             vuint phase, vuint ticks) {
   const vuint fixed = (vuint)to_int(place * (1 << RING_FRACTION_BITS));
   const vuint y = fixed << (32 - TILE_RING_BITS - RING_FRACTION_BITS);
   real sides[2];
@@ -76,9 +77,10 @@ GEO_FN real turbulence_layer(const GeoDisk *disk, int layer, const EddyFilter *f
   for (int side = 0; side < 2; side++) {
     const vint ring = (vint)(fixed >> RING_FRACTION_BITS) + side;
     const vint row = ring * (GEO_ROWS_PER_OCTAVE / COARSEST_RINGS_PER_OCTAVE) >> (LAYER_RING_BITS * layer);
-    /* The tile is sheared by a texel in each row, so that eddies trail. Neighbours read its opposite halves. */
-    const vuint x = ((phase - ring_phase(disk, row, ticks)) << layer_tile_bits(layer)) + ring_shift(disk, ring) +
-                    (fixed << (31 - TILE_RING_BITS - RING_FRACTION_BITS));
+    /* The tile is sheared by a texel in each row, so that eddies trail. Neighbours read its opposite halves.
+     */
+    const vuint x = ((phase - ring_phase(disk, row, ticks)) << layer_tile_bits(layer)) +
+                    ring_shift(disk, ring) + (fixed << (31 - TILE_RING_BITS - RING_FRACTION_BITS));
     sides[side] = eddies_at(disk->eddies, filter, x, y + ((vuint)ring << 31));
   }
   const real share = smoothstep(fraction_of(y << TILE_RING_BITS));
@@ -86,10 +88,12 @@ GEO_FN real turbulence_layer(const GeoDisk *disk, int layer, const EddyFilter *f
 }
 
 /* Gives the noise, and the variance that the footprint leaves it. */
-GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, vuint ticks, mask active, real *variance) {
+GEO_FN real turbulence_at(const GeoDisk *disk, const DiskPatch *patch, vuint ticks, mask active,
+                          real *variance) {
   const vuint phase = phase_of(patch->turns);
   /* The bends add up to less than one of the coarsest rings, and the table has that much to spare. */
-  real place = (vclamp(patch->log2_radius, 0.0f, GEO_RING_OCTAVES) + GEO_RING_MARGIN) * COARSEST_RINGS_PER_OCTAVE;
+  real place =
+      (vclamp(patch->log2_radius, 0.0f, GEO_RING_OCTAVES) + GEO_RING_MARGIN) * COARSEST_RINGS_PER_OCTAVE;
   real height = patch->log2_radius_width * (COARSEST_RINGS_PER_OCTAVE * (GEO_EDDY_ROWS >> TILE_RING_BITS));
   real sum = splat(0.0f);
   *variance = splat(0.0f);
