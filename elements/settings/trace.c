@@ -84,7 +84,7 @@ static const GeoParameter rows[] = {
   {"disk-cooling", "DISKCOOL", "How fast the disk cools away from that ring: 1 is physical (Page-Thorne), 0 uniform",
    AT(NUMBER, look.disk_cooling), 1, "exponent", 0, 1},
   {"disk-brightness", "DISKBRIG", "Luminance of that ring as seen at rest beside it, whatever its temperature",
-   AT(NUMBER, look.disk_brightness), 4.8, "multiples of white", 0, 1e6},
+   AT(NUMBER, look.disk_brightness), 6, "multiples of white", 0, 1e6},
   {"disk-turbulence", "DISKTURB", "Contrast of the disk's fine structure; 0 is smooth",
    AT(NUMBER, look.disk_turbulence), 1, "factor", 0, 2},
   {"disk-softness", "DISKSOFT", "How much of the disk is partly transparent; 0 is opaque with sharp edges",

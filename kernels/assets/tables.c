@@ -2,6 +2,7 @@
 
 #include "kernels/plan/colour.h"
 #include "kernels/plan/deflection_table.h"
+#include "kernels/plan/eddies.h"
 
 #include <string.h>
 
@@ -14,6 +15,15 @@ static void fill_blackbody(G_GNUC_UNUSED const void *key, void *table) {
 const float *geo_tables_blackbody(GeoTables *tables, GeoBackend *backend) {
   static const GeoTableType type = {"colours", BLACKBODY_BYTES, 0, fill_blackbody};
   return geo_table_get(&tables->blackbody, backend, &type, "");
+}
+
+static void fill_eddies(G_GNUC_UNUSED const void *key, void *table) {
+  geo_tabulate_eddies(table);
+}
+
+const uint32_t *geo_tables_eddies(GeoTables *tables, GeoBackend *backend) {
+  static const GeoTableType type = {"the disk", sizeof(uint32_t[GEO_EDDY_TEXELS]), 0, fill_eddies};
+  return geo_table_get(&tables->eddies, backend, &type, "");
 }
 
 static void fill_disk(const void *shape, void *table) {
@@ -61,7 +71,8 @@ GeoWormhole geo_tables_wormhole(GeoTables *tables, GeoBackend *backend, const Ge
 }
 
 void geo_tables_clear(GeoTables *tables, GeoBackend *backend) {
-  GeoTableCache *caches[] = {&tables->blackbody, &tables->disk, &tables->orbits, &tables->deflections};
+  GeoTableCache *caches[] = {&tables->blackbody, &tables->eddies, &tables->disk, &tables->orbits,
+                             &tables->deflections};
   for (guint i = 0; i < G_N_ELEMENTS(caches); i++)
     geo_table_cache_clear(caches[i], backend);
 }

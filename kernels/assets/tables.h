@@ -6,10 +6,11 @@
 #include "kernels/plan/hamiltonian.h"
 
 typedef struct {
-  GeoTableCache blackbody, disk, orbits, deflections;
+  GeoTableCache blackbody, eddies, disk, orbits, deflections;
 } GeoTables;
 
 const float *geo_tables_blackbody(GeoTables *tables, GeoBackend *backend);
+const uint32_t *geo_tables_eddies(GeoTables *tables, GeoBackend *backend);
 const GeoDiskTables *geo_tables_disk(GeoTables *tables, GeoBackend *backend, const GeoDiskShape *shape);
 /* NULL if the plan has no disk. */
 const void *geo_tables_orbits(GeoTables *tables, GeoBackend *backend, const GeoSpacetime *spacetime,

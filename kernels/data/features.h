@@ -20,6 +20,8 @@
   X(MEDIUM, frame->medium.kind != GEO_MEDIUM_NONE) \
   X(MARKED_DISK, frame->disk.surface != GEO_DISK_GAS) \
   X(HOT_SPOT, frame->disk.spot_brightness > 0) \
+  X(LOOP, frame->disk.loop_period > 0) \
+  X(NEAR_DISK, frame->disk.haze.density > 0) \
   X(SKY_DATA, frame->sky.kind == GEO_SKY_DATA || frame->far_sky.kind == GEO_SKY_DATA) \
   X(FAR_SKY, frame->far_sky.kind != GEO_SKY_BLACK) \
   X(HDR_SKY, frame->sky.high_dynamic_range || frame->far_sky.high_dynamic_range) \

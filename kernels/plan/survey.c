@@ -108,6 +108,9 @@ GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, GeoFrame *f
   survey.sky.star_variance = survey.far_sky.star_variance = STAR_VARIANCE;
   /* A flare would pump the exposure as it went round. */
   survey.disk.spot_brightness = 0;
+  /* So would the thin disk's eddies and flames, close up. Its mean light is the same without them. */
+  if (survey.disk.eddies)
+    survey.disk.turbulence = 0, survey.disk.haze.pixel_angle = 1e3f;
 
   GeoView between_eyes = *view;
   between_eyes.eyes = survey.eye_positions = 1;

@@ -5,6 +5,7 @@
 #include "kernels/api/planes.h"
 #include "kernels/plan/crossing.h"
 #include "kernels/plan/film.h"
+#include "kernels/plan/haze.h"
 #include "kernels/plan/medium.h"
 #include "kernels/plan/view.h"
 #include "kernels/render/assets.h"
@@ -144,9 +145,14 @@ static void plan_contents(GeoRenderer *renderer, const GeoScene *scene, const Ge
     geo_assets_plan_light(assets, scene, frame);
   }
   if (shaded || geo_pixels_have(&frame->pixels, GEO_FLUX_PLANES)) {
-    frame->disk = geo_plan_disk(&view->disk, scene->look, view->epoch, shaded);
+    frame->disk = geo_plan_disk(&view->disk, scene->look, view->epoch, frame->pixels.layout);
     if (geo_disk_has(scene->look->disk, GEO_MATTER_ORBITS))
       frame->disk.tables = geo_tables_disk(&assets->tables, renderer->backend, &view->disk);
+    if (shaded && geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE)) {
+      geo_plan_haze(scene->camera, scene->look, &view->disk, frame);
+      if (frame->disk.turbulence > 0)
+        frame->disk.eddies = geo_tables_eddies(&assets->tables, renderer->backend);
+    }
     geo_plan_medium(scene->camera, scene->look, frame);
   }
   const GeoSpacetime *spacetime = &view->disk.spacetime;

@@ -19,6 +19,7 @@ typedef struct {
   vint record;                    /* of its first corner, if its rays are recorded */
   mask counted;                   /* false in lanes that only fill a vector or a warp */
   float star_variance;            /* in steps between samples */
+  float steps;                    /* between samples, across its pixel */
   float instants;                 /* of its pixel */
   float duration;                 /* the scene time that it stands for, M */
   float moved_across, moved_down; /* since the previous instant, in steps between samples */

@@ -39,12 +39,11 @@ GEO_FN void shade_layer(const GeoFrame *frame, GeoFeatures features, const Quad 
   FOR_EACH_PART (part) {
     const real azimuth = hit[part].azimuth;
     DiskPatch patch = {vselect(here[part], log2_radius[part], 1.0f), azimuth * (0.5f / PI)};
-    patch.log2_radius_width =
-        footprint_width(quad_other(log2_radius[part], part, QUAD_ACROSS) - patch.log2_radius,
-                        quad_other(log2_radius[part], part, QUAD_DOWN) - patch.log2_radius);
+    const real outward = footprint_width(quad_other(log2_radius[part], part, QUAD_ACROSS) - patch.log2_radius,
+                                         quad_other(log2_radius[part], part, QUAD_DOWN) - patch.log2_radius);
     const real swept = footprint_width(wrap_angle(quad_other(hit[part].azimuth, part, QUAD_ACROSS) - azimuth),
                                        wrap_angle(quad_other(hit[part].azimuth, part, QUAD_DOWN) - azimuth));
-    patch.turns_width = footprint_turns(swept, &hit[part], quad->duration);
+    set_footprint(&patch, frame, features, &hit[part], outward, swept, quad->steps, quad->duration);
     if (!any_lane(here[part]))
       continue;
 
@@ -132,8 +131,11 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, GeoFeatures features, const
                               Trail *trail, Sample sample[QUAD_PARTS]) {
   Ray ray[QUAD_PARTS];
   FOR_EACH_PART (part) {
-    quad_ray_start(&ray[part], frame, features, quad, part);
     sample_start(&sample[part]);
+    if (GEO_TRACER != GEO_TRACER_WORMHOLE && frame_uses(frame, features, NEAR_DISK))
+      sample_add_haze(&sample[part], frame, features, quad->view, quad->column[part], quad->row[part],
+                      quad->duration);
+    quad_ray_start(&ray[part], frame, features, quad, part);
   }
   if (finds_edges)
     measure_edge_distance(frame, ray, sample);
@@ -174,7 +176,7 @@ GEO_FN void sample_pixel_centres(const GeoFrame *frame, GeoFeatures features, vi
   quad.view = viewpoint_at(frame, features, false, 0);
   quad.record = record, quad.counted = counted;
   quad.star_variance = frame->sky.star_variance;
-  quad.instants = 1;
+  quad.instants = quad.steps = 1;
   quad.duration = quad.moved_across = quad.moved_down = 0;
   FOR_EACH_PART (part) {
     quad.column[part] = to_real(left + (quad_corner(part) & 1)) + 0.5f;

@@ -3,16 +3,20 @@
 #pragma once
 
 #include "kernels/film/exposure.h"
-#include "kernels/matter/thin_disk.h"
+#include "kernels/matter/haze.h"
 #include "kernels/sky/sky.h"
 #include "kernels/stages/edges.h"
 
 /* Less than this share of the light behind gets through nothing. */
 #define OPAQUE 0.002f
+/* The width that gas is filtered over, in pixels, for one of several samples and for a lone one. */
+#define SHARED_FOOTPRINT 1.3f
+#define LONE_FOOTPRINT 1.45f
 
 typedef struct {
   Vec3 disk, sky, stars;
   real transmittance; /* of what it has met so far */
+  real plane;         /* scales the opacity of its first crossing of the plane */
   real shadow;
   vint hit_id;        /* differs between rays with an edge between them */
   real edge_distance; /* from the shadow's edge, where the photon rings pile up, in steps between samples */
@@ -21,9 +25,16 @@ typedef struct {
 
 GEO_FN void sample_start(Sample *sample) {
   sample->disk = sample->sky = sample->stars = vec3(0.0f, 0.0f, 0.0f);
-  sample->transmittance = splat(1.0f), sample->shadow = splat(0.0f);
+  sample->transmittance = sample->plane = splat(1.0f), sample->shadow = splat(0.0f);
   sample->hit_id = splat_int(0), sample->edge_distance = splat(NEVER);
   sample->peak = MASK_NONE;
+}
+
+/* For a sample that has just been started, at this place in the frame. */
+GEO_FN void sample_add_haze(Sample *sample, const GeoFrame *frame, GeoFeatures features,
+                            const Viewpoint *view, real column, real row, float duration) {
+  const Foreground front = disk_foreground(frame, features, view, column, row, duration);
+  sample->disk = front.light, sample->transmittance = front.transmittance, sample->plane = front.plane;
 }
 
 /* Neighbours that missed this layer hold NaN, and then the footprint is the whole disk. */
@@ -31,13 +42,22 @@ GEO_FN real footprint_width(real across, real down) {
   return vmin(vsqrt(across * across + down * down), 1.0f);
 }
 
-/* `swept` is the azimuth across the footprint, and `duration` the scene time that the sample stands for. */
-GEO_FN real footprint_turns(real swept, const DiskHit *hit, float duration) {
-  return vmax(swept, hit->angular_velocity * duration) * (0.5f / PI);
+/* Sets the widths from those of a step between samples, of which a pixel has `steps`. `swept` is in radians,
+ * and `duration` is the scene time that the sample stands for. Gas is filtered over the whole pixel, so that
+ * it looks the same with any number of samples, which then add a little blur of their own. */
+GEO_FN void set_footprint(DiskPatch *patch, const GeoFrame *frame, GeoFeatures features, const DiskHit *hit,
+                          real outward, real swept, float steps, float duration) {
+  const bool marked = frame_uses(frame, features, MARKED_DISK);
+  const float scale = marked ? 1 : steps > 1 ? SHARED_FOOTPRINT * steps : LONE_FOOTPRINT;
+  patch->log2_radius_width = scale * outward;
+  patch->turns_width =
+      vmax(scale * swept, hit->angular_velocity * (marked ? duration : EDDY_SWEEP * duration)) * (0.5f / PI);
 }
 
 GEO_FN void sample_add_layer(Sample *sample, const DiskSurface *surface, int order, mask here) {
-  const real opacity = vmin(surface->opacity * (1 + OPAQUE), 1.0f), before = sample->transmittance;
+  const real opacity =
+                 vmin(surface->opacity * (1 + OPAQUE), 1.0f) * (order == 0 ? sample->plane : splat(1.0f)),
+             before = sample->transmittance;
   sample->disk =
       vec3_select(here, vec3_add(sample->disk, vec3_scale(surface->light, before * opacity)), sample->disk);
   sample->transmittance = vselect(here, before * (1.0f - opacity), before);
