@@ -3,16 +3,13 @@
 
 #include "kernels/api/geodesic-camera.h"
 #include "kernels/api/look.h"
+#include "kernels/api/primitives.h"
 
 #include <glib.h>
 
 /* The most that one frame may read, and the most cells in each. */
 #define GEO_MAX_SNAPSHOTS 512
 #define GEO_MAX_CELLS (1 << 27)
-
-/* A cell's numbers, in iharm's order: rest-mass density, internal energy density, the velocity past the
- * normal observer of ingoing Kerr-Schild coordinates (u-tilde), and the field B = *F^{it}. */
-enum { GEO_RHO, GEO_UU, GEO_U1, GEO_U2, GEO_U3, GEO_B1, GEO_B2, GEO_B3, GEO_PRIMITIVES };
 
 typedef enum {
   GEO_GRID_MKS,  /* r = exp(x1), theta(x2) with x2 in (0, 1). Vectors have components along x1, x2, x3. */

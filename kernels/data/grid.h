@@ -33,8 +33,8 @@ typedef struct {
   float first_azimuth, periods_per_radian; /* of column 0's centre; a period is a whole row */
   const GeoGridInstant *instants;
   int instant_count;
-  float instants_per_time; /* on average */
-  float earliest_time;     /* before which the gas stands still */
+  float instants_per_time;          /* on average */
+  float earliest_time, latest_time; /* outside which the gas stands still */
   float sigma_cut;
 } GeoSampledGrid;
 

@@ -15,9 +15,12 @@ typedef struct {
   float flare_orbit, flare_azimuth, flare_rate; /* in Kerr-Schild coordinates, at the plasma's time 0 */
 } GeoRiaf;
 
+/* I, Q, U, and the share of each pixel through which the horizon is seen. */
+#define GEO_STOKES_IMAGE_PLANES 4
+
 /* Stokes I, Q and U of a picture, and how they become its colours. */
 typedef struct {
-  GeoLightImage stokes, blurred; /* the first has a fourth plane for the shadow */
+  GeoLightImage stokes, blurred; /* the second has only I, Q and U */
   int ray;                       /* which of each pixel's rays is being traced */
   float white;                   /* the light that is shown as white, unless it is metered */
   const float *metered_white;
@@ -30,7 +33,7 @@ typedef struct {
   GeoLightImage image;
   double *sums; /* two for each column */
   float *white; /* NULL in the first pass */
-} GeoMeterPass;
+} GeoWhitePass;
 
 typedef struct {
   int kind;           /* its value of `disk`, or 0 */
@@ -44,7 +47,8 @@ typedef struct {
   int slow_light;
   float time; /* the plasma's, at the epoch in slow light and otherwise at the frame's own time */
 
-  /* A step's most cells, its least and most length as a share of the radius, and its most optical depth. */
+  /* A step's most cells, its least and most length as a share of the radius, and the depth that shortens it.
+   */
   float step_cells, least_step, longest_step, step_depth;
 
   GeoRiaf riaf;

@@ -12,6 +12,8 @@
 #define WINDING_TIME 80
 /* The brightness temperature of white in linear light, unless it is set. */
 #define USUAL_WHITE 1e10
+/* The analytic flow is given in coordinates that end at the horizon. */
+#define HORIZON_CLEARANCE 1.002
 /* Keeps the kernels' products finite with absurd units. */
 #define LARGEST_NUMBER 1e20
 
@@ -145,18 +147,15 @@ static GeoStokesPicture plan_picture(const GeoLook *look, GeoFrame *frame) {
 
 void geo_plan_plasma(const GeoCamera *camera, const GeoLook *look, double epoch, GeoFrame *frame) {
   static const GeoPlasma by_quality[] = {
-      [GEO_QUALITY_DRAFT] = {.step_cells = 2.0f,
-                             .least_step = 0.03f,
-                             .longest_step = 0.2f,
-                             .step_depth = 4.0f},
-      [GEO_QUALITY_NORMAL] = {.step_cells = 0.7f,
-                              .least_step = 0.004f,
-                              .longest_step = 0.1f,
-                              .step_depth = 1.0f},
-      [GEO_QUALITY_BEST] = {.step_cells = 0.15f,
-                            .least_step = 0.001f,
+      [GEO_QUALITY_DRAFT] = {.step_cells = 1.2f, .least_step = 0.04f, .longest_step = 0.2f, .step_depth = 1},
+      [GEO_QUALITY_NORMAL] = {.step_cells = 0.4f,
+                              .least_step = 0.015f,
+                              .longest_step = 0.06f,
+                              .step_depth = 0.05f},
+      [GEO_QUALITY_BEST] = {.step_cells = 0.12f,
+                            .least_step = 0.002f,
                             .longest_step = 0.02f,
-                            .step_depth = 0.2f},
+                            .step_depth = 0.02f},
   };
   if (!geo_disk_has(look->disk, GEO_MATTER_PLASMA))
     return;
@@ -164,6 +163,7 @@ void geo_plan_plasma(const GeoCamera *camera, const GeoLook *look, double epoch,
   *plasma = by_quality[look->quality];
   plasma->kind = look->disk, plasma->slow_light = look->slow_light;
   plasma->outer = (float)look->simulation_outer;
+  plasma->inner = (float)(HORIZON_CLEARANCE * frame->optics_f64.kerr.outer);
   plan_units(look, plasma);
   if (!geo_disk_has(look->disk, GEO_MATTER_SIMULATED))
     plasma->riaf = plan_riaf(geo_camera_hole(camera), look, geo_plasma_time(camera, look, epoch));
