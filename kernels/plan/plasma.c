@@ -137,7 +137,8 @@ static GeoStokesPicture plan_picture(const GeoLook *look, GeoFrame *frame) {
                                                        : USUAL_WHITE) /
                        REST_TEMPERATURE),
       .exposure = frame->film.false_colour,
-      .tick_spacing = look->polarisation_ticks > 0 && frame->film.false_colour > 0
+      .tick_spacing = look->polarisation_ticks > 0 && frame->projection != GEO_PROJECTION_POLAR &&
+                              frame->film.false_colour > 0
                           ? (float)frame->width / (float)look->polarisation_ticks
                           : 0,
   };

@@ -50,9 +50,9 @@ GEO_FN void intensity_pixel(const GeoFrame *frame, GeoFeatures features, vint co
     const DiskHit hit = ray_disk_hit(&ray, frame, false, on_disk);
     result.intensity = vselect(on_disk, thin_disk_intensity(frame, &hit, view->time - hit.delay), 0.0f);
     if (frame->photometry.limb_darkening && geo_pixels_have(&frame->pixels, GEO_STOKES_PLANES))
-      result.polarisation =
-          vec3_select(on_disk, vec3_scale(thin_disk_polarisation(frame, &ray, &hit), result.intensity),
-                      result.polarisation);
+      result.polarisation = vec3_select(
+          result.intensity > 0.0f, vec3_scale(thin_disk_polarisation(frame, &ray, &hit), result.intensity),
+          result.polarisation);
     result.status = ray.status;
   }
   const mask inside = (column < frame->width) & (row < frame->height);

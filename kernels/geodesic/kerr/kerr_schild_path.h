@@ -111,7 +111,7 @@ GEO_FN real kerr_schild_time(const Segment *segment, const GeoFrame *frame, real
     return time - sums.radial.first_order - a2 * sums.radial.second_order - r;
   return time -
          radial_delay(kerr, motion, false, &segment->ray->photon, &sums.radial, sums.mino_time, u, du_dtau) +
-         vlog(0.25f * r * r * scaled_delta(kerr, u)) + 2.0f * inverse_delta_integral(kerr, r);
+         (tortoise_radius(kerr, r, u) - r);
 }
 
 /* The place is kept within 1 / least_u. Its time is the start's unless it is `timed`. */
