@@ -1,6 +1,7 @@
 kernel_sources = files(
   'api/error.c',
   'assets/galaxy.c',
+  'assets/simulation.c',
   'assets/sky.c',
   'assets/sky_pyramid.c',
   'assets/snapshot.c',
@@ -40,6 +41,7 @@ kernel_sources = files(
   'render/chunks.c',
   'render/glare.c',
   'render/lens.c',
+  'render/plasma.c',
   'render/renderer.c',
   'render/schedule.c',
   'render/survey.c',
@@ -58,6 +60,7 @@ foreach unit, tracer : {
   'lens': 'NONE',
   'kerr': 'KERR',
   'kerr_f64': 'KERR',
+  'plasma': 'NONE',
   'wormhole': 'WORMHOLE',
   'hamiltonian': 'HAMILTONIAN',
   'hamiltonian_f64': 'HAMILTONIAN',

@@ -157,7 +157,7 @@ static const GeoParameter rows[] = {
   {"slow-light", "SLOWLGHT", "Whether a ray sees disk=grmhd or riaf as it was when the light passed, and not all at one time",
    AT(SWITCH, look.slow_light), FALSE},
   {"riaf-density", "RIAFDENS", "The hot flow's density of electrons, as it would be at r = 1 M",
-   AT(NUMBER, look.riaf_density), 6e6, "1/cm3", 1e-6, 1e24},
+   AT(NUMBER, look.riaf_density), 3e7, "1/cm3", 1e-6, 1e24},
   {"riaf-density-index", "RIAFDIDX", "The hot flow's density goes as the radius to this power",
    AT(NUMBER, look.riaf_density_index), -1.1, "exponent", -4, 1},
   {"riaf-temperature", "RIAFTEMP", "The temperature of the hot flow's electrons, as it would be at r = 1 M",

@@ -25,6 +25,10 @@ typedef enum {
   GEO_STAGE_SPREAD,
   GEO_STAGE_DEVELOP,
   GEO_STAGE_SKY_PASS,
+  GEO_STAGE_CELLS,
+  GEO_STAGE_STOKES,
+  GEO_STAGE_WHITE,
+  GEO_STAGE_PAINT,
 } GeoStage;
 
 /* How a stage is spread over threads. On CUDA, work of even cost is cut into bands of a grid. Other work is a
@@ -52,6 +56,7 @@ typedef enum {
   X(lens, GEO_TRACER_NONE, 0) \
   X(kerr, GEO_TRACER_KERR, 0) \
   X(kerr_f64, GEO_TRACER_KERR, 1) \
+  X(plasma, GEO_TRACER_NONE, 0) \
   X(wormhole, GEO_TRACER_WORMHOLE, 0) \
   X(hamiltonian, GEO_TRACER_HAMILTONIAN, 0) \
   X(hamiltonian_f64, GEO_TRACER_HAMILTONIAN, 1) \
@@ -97,6 +102,12 @@ typedef enum {
 #define GEO_KERNELS_OF_kerr_f64(X) \
   X(map_f64, MAP, BATCH_PIXEL_TASKS, 2, GEO_ALL_FEATURES) \
   X(intensity_f64, INTENSITY, BATCH_PIXEL_TASKS, 2, GEO_ALL_FEATURES)
+
+#define GEO_KERNELS_OF_plasma(X) \
+  X(cells, CELLS, PASS, 4, GEO_ALL_FEATURES) \
+  X(stokes, STOKES, BATCH_PIXEL_TASKS, 3, GEO_ALL_FEATURES) \
+  X(white, WHITE, PASS, 4, GEO_ALL_FEATURES) \
+  X(paint, PAINT, PASS, 4, GEO_ALL_FEATURES)
 
 #define GEO_KERNELS_OF_wormhole(X) \
   X(wormhole_nodes, NODES, CHUNK_ITEMS, 5, GEO_IN_VACUUM) \

@@ -63,7 +63,7 @@ GEO_FN real plane_value(const GeoFrame *frame, GeoRayPlane plane, const RayResul
   case GEO_PLANE_STOKES_V:
     return vselect(unresolved, NAN, result->polarisation.z);
   case GEO_PLANE_OPTICAL_DEPTH:
-    return vselect(unresolved, NAN, result->optical_depth);
+    return vselect(unresolved, NAN, vselect(disk, INFINITY, result->optical_depth));
   case GEO_PLANE_FARADAY_DEPTH:
     return vselect(unresolved, NAN, result->faraday_depth);
   case GEO_RAY_PLANES:

@@ -18,6 +18,17 @@ static gboolean check_plane(const GeoCamera *camera, const GeoLook *look, int pl
         error, GEO_ERROR_SETTINGS,
         "planes asks for %s, which needs light in physical units. disk=thin has that, but not disk=%s",
         flags[plane], geo_disk_nick(look->disk));
+  if (plane == GEO_PLANE_OPTICAL_DEPTH && geo_disk_has(look->disk, GEO_MATTER_VOLUME) &&
+      !geo_disk_has(look->disk, GEO_MATTER_PLASMA))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "planes asks for %s, which disk=riaf and grmhd have, but not disk=%s", flags[plane],
+                    geo_disk_nick(look->disk));
+  if (GEO_STOKES_PLANES & 1 << plane && look->limb_darkening &&
+      geo_disk_has(look->disk, GEO_MATTER_SURFACE) &&
+      geo_scene_tracer(camera, look, GEO_LAYOUT_RAY_MAP) != GEO_TRACER_KERR)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "planes asks for %s, which with limb-darkening needs metric=kerr and integrator=auto",
+                    flags[plane]);
   return TRUE;
 }
 

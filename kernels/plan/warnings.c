@@ -9,6 +9,8 @@
 
 /* With this many pixels across a source's radius, its flux is within a few per cent. */
 #define PIXELS_IN_A_RADIUS 3.0
+/* A plasma's light comes from a ring about as large as the shadow, in M. */
+#define PLASMA_RADIUS 5.0
 #define PROFILE_RINGS 16
 /* Of the disk's radius, over which delays differ. */
 #define COARSEST_DELAY 1e-3
@@ -18,7 +20,7 @@
 
 static char *ignored_spot(const GeoScene *scene, const GeoTarget *target) {
   const GeoLook *look = scene->look;
-  if (look->spot_brightness == 0)
+  if (look->spot_brightness == 0 || geo_disk_has(look->disk, GEO_MATTER_FLARE))
     return NULL;
   if (!geo_disk_has(look->disk, GEO_MATTER_ORBITS))
     return g_strdup_printf("spot-brightness is ignored, because disk=%s has no hot spot",
@@ -58,6 +60,23 @@ static char *polar_beam(const GeoScene *scene, const GeoTarget *target) {
     return NULL;
   return g_strdup(
       "beam is round in the frame, and so not on the sky with projection=polar. Use projection=plane");
+}
+
+static char *ignored_ticks(const GeoScene *scene, const GeoTarget *target) {
+  const GeoLook *look = scene->look;
+  if (look->polarisation_ticks == 0 || target->pixels.layout == GEO_LAYOUT_RAY_MAP ||
+      (geo_disk_has(look->disk, GEO_MATTER_PLASMA) && look->tone_map != GEO_TONE_NONE &&
+       scene->camera->projection != GEO_PROJECTION_POLAR && target->pixels.layout != GEO_LAYOUT_LIGHT_MAP))
+    return NULL;
+  return g_strdup("polarisation-ticks is ignored, because only disk=riaf and grmhd in false colour have "
+                  "ticks, and not with projection=polar");
+}
+
+static char *ignored_limb(const GeoScene *scene, const GeoTarget *target) {
+  if (scene->look->limb_darkening == GEO_LIMB_NONE ||
+      (geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE) && target->pixels.layout == GEO_LAYOUT_RAY_MAP))
+    return NULL;
+  return g_strdup("limb-darkening is ignored, because it acts only on maps of rays with disk=thin");
 }
 
 static char *cold_disk(const GeoScene *scene, const GeoTarget *target) {
@@ -116,8 +135,11 @@ static char *undersampled_source(const GeoScene *scene, const GeoTarget *target)
   if (target->pixels.layout != GEO_LAYOUT_RAY_MAP || !geo_pixels_have(&target->pixels, GEO_FLUX_PLANES) ||
       look->disk == GEO_DISK_NONE)
     return NULL;
-  double radius = geo_disk_has(look->disk, GEO_MATTER_SURFACE) ? shining_radius(scene) : look->flow_size;
-  if (geo_disk_has(look->disk, GEO_MATTER_ORBITS) && look->spot_brightness > 0)
+  double radius = geo_disk_has(look->disk, GEO_MATTER_SURFACE)  ? shining_radius(scene)
+                  : geo_disk_has(look->disk, GEO_MATTER_PLASMA) ? PLASMA_RADIUS
+                                                                : look->flow_size;
+  if ((geo_disk_has(look->disk, GEO_MATTER_ORBITS) || geo_disk_has(look->disk, GEO_MATTER_FLARE)) &&
+      look->spot_brightness > 0)
     radius = fmin(radius, PIXELS_IN_A_RADIUS * look->spot_size);
   const double reach = asinh(scene->camera->instants[GEO_CAMERA_MIDDLE].field / 2);
   const double pixel = scene->camera->projection == GEO_PROJECTION_POLAR
@@ -133,8 +155,8 @@ static char *undersampled_source(const GeoScene *scene, const GeoTarget *target)
 
 char *geo_scene_next_warning(const GeoScene *scene, const GeoTarget *target, guint *given) {
   static char *(*const checks[])(const GeoScene *, const GeoTarget *) = {
-      ignored_crossing, polar_beam, ignored_spot,   ignored_beam,
-      ignored_heat,     cold_disk,  rounded_delays, undersampled_source};
+      ignored_crossing, polar_beam,   ignored_spot, ignored_beam,   ignored_heat,
+      ignored_ticks,    ignored_limb, cold_disk,    rounded_delays, undersampled_source};
   for (guint i = 0; i < G_N_ELEMENTS(checks); i++) {
     char *warning = *given & 1u << i ? NULL : checks[i](scene, target);
     if (warning) {

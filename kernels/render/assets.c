@@ -1,6 +1,7 @@
 #include "kernels/render/assets.h"
 
 #include "kernels/plan/film.h"
+#include "kernels/plan/plasma.h"
 #include "kernels/plan/sky.h"
 
 static const void *upload(GeoAssets *assets, GeoDeviceBuffer *buffer, const void *data, gsize size,
@@ -57,6 +58,23 @@ void geo_assets_plan_light(GeoAssets *assets, const GeoScene *scene, GeoFrame *f
   plan_sky(assets, scene, frame);
 }
 
+gboolean geo_assets_plan_plasma(GeoAssets *assets, const GeoScene *scene, double epoch, GeoFrame *frame,
+                                GError **error) {
+  geo_plan_plasma(scene->camera, scene->look, epoch, frame);
+  if (!geo_disk_has(scene->look->disk, GEO_MATTER_SIMULATED))
+    return TRUE;
+  GeoSimulationView view;
+  if (!geo_simulation_view(scene, &view, error))
+    return FALSE;
+  if (!geo_simulation_is_loaded(&assets->simulation, &view)) {
+    geo_schedule_flush(assets->schedule);
+    geo_simulation_load(&assets->simulation, assets->schedule->backend, &view);
+  }
+  geo_simulation_plan(&assets->simulation, scene, &view, geo_plasma_time(scene->camera, scene->look, epoch),
+                      &frame->plasma);
+  return TRUE;
+}
+
 const void *geo_assets_viewpoints(GeoAssets *assets, const GByteArray *viewpoints) {
   return upload(assets, &assets->viewpoints, viewpoints->data, viewpoints->len, "the camera");
 }
@@ -69,6 +87,7 @@ void geo_assets_begin_batch(GeoAssets *assets, guint frames) {
 void geo_assets_clear(GeoAssets *assets) {
   GeoBackend *backend = assets->schedule->backend;
   geo_tables_clear(&assets->tables, backend);
+  geo_simulation_clear(&assets->simulation, backend);
   geo_device_buffer_clear(backend, &assets->viewpoints);
   for (guint i = 0; i < G_N_ELEMENTS(assets->skies); i++) {
     geo_device_buffer_clear(backend, &assets->skies[i].data);

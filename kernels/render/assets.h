@@ -1,6 +1,7 @@
 /* The skies and tables that kernels read. They stay in the back end's memory until a scene needs others. */
 #pragma once
 
+#include "kernels/assets/simulation.h"
 #include "kernels/assets/tables.h"
 #include "kernels/assets/video_sky.h"
 #include "kernels/render/schedule.h"
@@ -16,6 +17,7 @@ typedef struct {
   GeoLoadedSky skies[2]; /* the second for a wormhole's far side */
   GeoVideoSky video_sky;
   GeoTables tables;
+  GeoLoadedSimulation simulation;
 } GeoAssets;
 
 /* Frees them all. They are made again as they are needed. */
@@ -25,4 +27,7 @@ void geo_assets_begin_batch(GeoAssets *assets, guint frames);
 void geo_assets_load_sky(GeoAssets *assets, GeoSky *sky);
 /* Gives the frame its colours and skies. */
 void geo_assets_plan_light(GeoAssets *assets, const GeoScene *scene, GeoFrame *frame);
+/* Gives the frame its plasma, if it has one. */
+gboolean geo_assets_plan_plasma(GeoAssets *assets, const GeoScene *scene, double epoch, GeoFrame *frame,
+                                GError **error);
 const void *geo_assets_viewpoints(GeoAssets *assets, const GByteArray *viewpoints);

@@ -178,6 +178,8 @@ static gboolean add_pass(GeoRenderer *renderer, const GeoScene *scene, const Geo
     return FALSE;
   frame.pixels = pixels;
   plan_contents(renderer, scene, target, &view, &frame);
+  if (!geo_assets_plan_plasma(&renderer->assets, scene, view.epoch, &frame, error))
+    return FALSE;
   geo_surveys_add(&renderer->schedule.surveys, scene, &view, &frame);
   for (int eye = 0; eye < view.eyes; eye++) {
     geo_plan_eye(scene, &view, eye, &frame, renderer->host_viewpoints);

@@ -2,6 +2,7 @@
 
 #include "kernels/render/blur.h"
 #include "kernels/render/glare.h"
+#include "kernels/render/plasma.h"
 
 void geo_schedule_init(GeoSchedule *schedule, GeoBackend *backend) {
   *schedule = (GeoSchedule){backend, g_array_new(FALSE, FALSE, sizeof(GeoFrame))};
@@ -11,6 +12,7 @@ void geo_schedule_init(GeoSchedule *schedule, GeoBackend *backend) {
 void geo_schedule_clear(GeoSchedule *schedule) {
   geo_device_buffer_clear(schedule->backend, &schedule->light);
   geo_device_buffer_clear(schedule->backend, &schedule->bloom);
+  geo_device_buffer_clear(schedule->backend, &schedule->stokes);
   geo_device_buffer_clear(schedule->backend, &schedule->chunks.records);
   geo_surveys_clear(&schedule->surveys);
   geo_lens_clear(&schedule->lens, schedule->backend);
@@ -80,7 +82,8 @@ static void run_map(GeoSchedule *schedule, GeoFrame *frame) {
   if (results)
     defer(schedule, geo_kernel_find(GEO_STAGE_MAP, frame), frame);
   if (intensity)
-    defer(schedule, geo_kernel_find(GEO_STAGE_INTENSITY, frame), frame);
+    defer(schedule, geo_kernel_find(frame->plasma.kind ? GEO_STAGE_STOKES : GEO_STAGE_INTENSITY, frame),
+          frame);
 }
 
 void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
@@ -108,6 +111,11 @@ void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
   if (!frame->light.values)
     return;
   frame->edge_buffer = (uint32_t *)(frame->light.values + planes * plane);
+  if (frame->plasma.kind) {
+    geo_plasma_picture_run(schedule, frame);
+    run(schedule, GEO_STAGE_DEVELOP, frame, 1, GEO_PHASE_DEVELOP);
+    return;
+  }
   if (geo_frame_has_lens(frame))
     run(schedule, GEO_STAGE_INTERPOLATE, frame, 1, GEO_PHASE_TRACE);
   if (sampling->min_level == 0 || sampling->min_level < sampling->max_level || frame->lens.traced)

@@ -1,14 +1,14 @@
 /* Runs the stages that each planned view needs, and keeps the images between them. */
 #pragma once
 
-#include "kernels/render/survey.h"
 #include "kernels/render/lens.h"
+#include "kernels/render/survey.h"
 
 typedef struct {
   GeoBackend *backend;
   GArray *deferred; /* GeoFrames that will share a launch */
   const GeoKernel *deferred_kernel;
-  GeoDeviceBuffer light, bloom;
+  GeoDeviceBuffer light, bloom, stokes;
   GeoChunks chunks;
   GeoSurveys surveys;
   GeoLensMemory lens;

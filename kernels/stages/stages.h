@@ -2,10 +2,12 @@
  * the back ends only spread it over threads.
  *
  * - A draft: DRAFT.
- * - Any other picture: NODES, FIT and INTERPOLATE where the lens is smooth, and TRACE where it is not. Then REFINE,
- *   the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, and DEVELOP.
+ * - Any other picture: NODES, FIT and INTERPOLATE where the lens is smooth, and TRACE where it is not. Then
+ * REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, and DEVELOP.
  * - Before either: a DRAFT or TRACE of the survey, and METER.
  * - A map of rays: MAP, INTENSITY.
+ * - A plasma: CELLS for each new snapshot. Then STOKES for INTENSITY, or STOKES, BLUR, WHITE, PAINT and
+ * DEVELOP.
  *
  * With the Hamiltonian integrator, INTEGRATE does a map's work. It does that of NODES too. For a picture it
  * leaves records, and SHADE_CENTRES and SHADE_LISTED then stand in for TRACE and REFINE. SKY_PASS makes the
@@ -19,6 +21,10 @@
 #ifdef GEO_IN_UNIT_lens
 #include "kernels/stages/fit.h"
 #include "kernels/stages/interpolate.h"
+#elif defined(GEO_IN_UNIT_plasma)
+#include "kernels/stages/cells.h"
+#include "kernels/stages/paint.h"
+#include "kernels/stages/stokes.h"
 #elif GEO_TRACER == GEO_TRACER_NONE
 #include "kernels/film/bloom.h"
 #include "kernels/film/glare.h"
@@ -62,6 +68,10 @@
 #define STAGE_SPREAD spread_pixel
 #define STAGE_DEVELOP develop_quad
 #define STAGE_SKY_PASS sky_pass_texel
+#define STAGE_CELLS make_cell
+#define STAGE_STOKES stokes_pixel
+#define STAGE_WHITE find_white
+#define STAGE_PAINT paint_pixel
 
 #define CHECK_UNIT(unit, tracer, double_precision)                                                           \
   static_assert(GEO_UNIT_##unit != THIS_UNIT(GEO_UNIT) ||                                                    \
