@@ -54,7 +54,7 @@
 #define SHAPE_CELLS(name, stage)                                                                             \
   JOB(name) {                                                                                                \
     for (int x = 0; x < launch->frames->lens.across; x += GEO_LANES)                                         \
-      fit_cells(launch->frames, x + lane_numbers(), job);                                                    \
+      stage(launch->frames, GEO_ALL_FEATURES, x + lane_numbers(), job);                                      \
   }
 
 #define SHAPE_CELL_PIXELS(name, stage)                                                                       \
@@ -70,10 +70,6 @@
   }
 
 #ifdef GEO_IN_UNIT_lens
-GEO_LARGE_FN void fit_cells(const GeoFrame *frame, vint column, int row) {
-  fit_cell(frame, GEO_ALL_FEATURES, column, row);
-}
-
 GEO_LARGE_FN void interpolate_cell(const GeoFrame *frame, int column, int row) {
   for (int y = 0; y < GEO_CELL_SIDE; y += LANES_DOWN)
     for (int x = 0; x < GEO_CELL_SIDE; x += LANES_ACROSS)

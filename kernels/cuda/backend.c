@@ -31,6 +31,8 @@ static void drain(CudaBackend *cuda) {
     IN_CONTEXT(cuda, cuStreamSynchronize, cuda->work);
   if (cuda->downloads)
     IN_CONTEXT(cuda, cuStreamSynchronize, cuda->downloads);
+  if (cuda->branch.stream)
+    IN_CONTEXT(cuda, cuStreamSynchronize, cuda->branch.stream);
 }
 
 static void cuda_release(GeoBackend *backend, void *memory) {
@@ -111,6 +113,7 @@ static void cuda_free(GeoBackend *backend) {
     IN_CONTEXT(cuda, cuStreamDestroy, cuda->work);
   if (cuda->downloads)
     IN_CONTEXT(cuda, cuStreamDestroy, cuda->downloads);
+  geo_cuda_clear_branch(cuda);
   for (int i = 0; i < GEO_UNIT_COUNT; i++)
     if (cuda->modules[i])
       IN_CONTEXT(cuda, cuModuleUnload, cuda->modules[i]);
@@ -144,7 +147,7 @@ static gboolean start(CudaBackend *cuda) {
       !CALL(cuda, cuStreamCreate, &cuda->downloads, CU_STREAM_NON_BLOCKING))
     return FALSE;
   cuda->base.description = g_strdup_printf("CUDA (%s)", name);
-  return TRUE;
+  return geo_cuda_start_branch(cuda);
 }
 
 GeoBackend *geo_cuda_backend_new(gpointer context, GError **error) {
@@ -163,6 +166,7 @@ GeoBackend *geo_cuda_backend_new(gpointer context, GError **error) {
       .launch = geo_cuda_launch,
       .list_pixels = geo_cuda_list_pixels,
       .sum_maps = geo_cuda_sum_maps,
+      .branch = geo_cuda_branch,
       .end_phase = cuda_end_phase,
       .end_batch = cuda_end_batch,
       .wait = cuda_wait,

@@ -49,6 +49,10 @@ typedef struct {
   Batch batches[GEO_BATCHES_IN_FLIGHT];
   guint ended, waited;
   GeoDeviceBuffer work_list, frames, saved_state, sums;
+  struct {
+    CUstream stream;
+    CUevent handover;
+  } branch;
   Readback *readback;
   int multiprocessors;
   double queued_seconds; /* by the estimate, since the host last waited */
@@ -74,6 +78,12 @@ static inline CUresult leave_context(const CudaBackend *cuda, CUresult result) {
 static inline Batch *open_batch(CudaBackend *cuda) {
   return &cuda->batches[cuda->ended % GEO_BATCHES_IN_FLIGHT];
 }
+
+/* branch.c */
+
+gboolean geo_cuda_start_branch(CudaBackend *cuda);
+void geo_cuda_clear_branch(CudaBackend *cuda);
+void geo_cuda_branch(GeoBackend *backend, GeoBranchStep step);
 
 /* kernels.c */
 

@@ -43,9 +43,10 @@ typedef struct {
   int two_sided;
   int plain_delay; /* for a camera so near that a ray's energy may vanish: see (24) of doc/physics.md */
   GeoScalar tolerance;
-  GeoScalar delay_weight; /* of its error, against the others */
-  GeoScalar wall_u;       /* a wormhole's mouth, or where a ray that is moving inwards is lost */
-  GeoScalar throat;       /* its length */
+  GeoScalar refining_tolerance; /* of the rays that adaptive antialiasing averages */
+  GeoScalar delay_weight;       /* of its error, against the others */
+  GeoScalar wall_u;             /* a wormhole's mouth, or where a ray that is moving inwards is lost */
+  GeoScalar throat;             /* its length */
   GeoScalar inner_u, outer_u, inverse_log2_span; /* of the table of orbits */
   const void *orbit_table; /* in the rays' precision; NULL without a disk that has orbits */
 } GeoHamiltonianPlan;

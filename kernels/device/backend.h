@@ -30,6 +30,9 @@ typedef struct {
   int first[GEO_LEVELS], count[GEO_LEVELS];
 } GeoPixelList;
 
+/* Work that is given between ENTER and JOIN waits only for what was given before FORK. */
+typedef enum { GEO_BRANCH_FORK, GEO_BRANCH_ENTER, GEO_BRANCH_JOIN } GeoBranchStep;
+
 typedef struct GeoBackend GeoBackend;
 
 struct GeoBackend {
@@ -55,6 +58,7 @@ struct GeoBackend {
   void (*launch)(GeoBackend *backend, const GeoLaunch *launch);
   /* The most that the Hamiltonian integrator should take at a time. */
   int (*chunk_rays)(GeoBackend *backend);
+  void (*branch)(GeoBackend *backend, GeoBranchStep step); /* NULL if nothing would be gained */
   /* Finishes before it returns. */
   void (*list_pixels)(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *list);
   /* Maps of one size. NULL where the memory is the host's. */
@@ -71,6 +75,11 @@ struct GeoBackend {
 
 GeoBackend *geo_cpu_backend_new(int threads, GeoSimd simd, GError **error);
 GeoBackend *geo_cuda_backend_new(gpointer context, GError **error);
+
+static inline void geo_backend_branch(GeoBackend *backend, GeoBranchStep step) {
+  if (backend->branch)
+    backend->branch(backend, step);
+}
 
 void geo_backend_free(GeoBackend *backend);
 

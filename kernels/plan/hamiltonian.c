@@ -5,6 +5,8 @@
 /* The default errors of a step. They keep 98% of rays within 1e-4 and 1e-6, with room to spare. */
 #define SINGLE_TOLERANCE 4e-6
 #define DOUBLE_TOLERANCE 1e-8
+/* Rays that antialiasing averages may err this many times more. */
+#define REFINING_SLACK 4
 /* No ray is followed closer to the horizon than this share of its radius. */
 #define SINGLE_CLEARANCE 1e-5
 #define DOUBLE_CLEARANCE 1e-9
@@ -58,6 +60,7 @@ GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *
       .outer_u = geo_scalar(outer_u),
       .inverse_log2_span = geo_scalar(1 / log2(inner_u / outer_u)),
   };
+  plan.refining_tolerance = geo_scalar(plan.tolerance.as_double * (look->tolerance > 0 ? 1 : REFINING_SLACK));
   const gboolean is_map = frame->pixels.layout == GEO_LAYOUT_RAY_MAP;
   /* In a picture the delay only turns the disk's pattern, which in a wormhole is at rest. */
   plan.delay_weight = geo_scalar(is_map ? 1 : plan.two_sided ? 0 : PICTURE_DELAY_WEIGHT);

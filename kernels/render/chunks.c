@@ -12,8 +12,11 @@ static int passes_at(const GeoFrame *frame, int level) {
 }
 
 void geo_chunks_integrate(const GeoChunks *chunks, GeoBackend *backend, const GeoFrame *frame) {
-  backend->launch(backend, &(GeoLaunch){geo_kernel_find(GEO_STAGE_INTEGRATE, frame), frame, 1, &chunks->plan,
-                                        sizeof chunks->plan});
+  GeoHamiltonianPlan plan = chunks->plan;
+  if (frame->lens.traced && frame->chunk.level > 0)
+    plan.tolerance = plan.refining_tolerance;
+  backend->launch(backend,
+                  &(GeoLaunch){geo_kernel_find(GEO_STAGE_INTEGRATE, frame), frame, 1, &plan, sizeof plan});
 }
 
 /* Takes the items of one level, each of which is `item_share` of the batch's work. */

@@ -93,6 +93,10 @@ void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *c
       if (band.lens.pass < 0)
         continue;
       launch(backend, GEO_STAGE_FIT, &band, share / 4);
+      if (band.lens.pass + 1 == lens.passes && band.lens.first_row + lens.rows >= down)
+        geo_backend_branch(backend, GEO_BRANCH_FORK);
+      if (lens.star_capacity > 0)
+        launch(backend, GEO_STAGE_LIST_STARS, &band, 0);
       launch(backend, GEO_STAGE_INTERPOLATE, &band, share / 2);
     }
   }

@@ -86,6 +86,26 @@ static void run_map(GeoSchedule *schedule, GeoFrame *frame) {
           frame);
 }
 
+/* Fills the frame's light image. */
+static void gather_light(GeoSchedule *schedule, GeoFrame *frame) {
+  const GeoSampling *sampling = &frame->sampling;
+  if (!geo_frame_has_lens(frame)) {
+    if (sampling->min_level == 0 || sampling->min_level < sampling->max_level)
+      run(schedule, GEO_STAGE_TRACE, frame, 1, GEO_PHASE_TRACE);
+    if (sampling->max_level > 0)
+      run(schedule, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);
+    return;
+  }
+  run(schedule, GEO_STAGE_INTERPOLATE, frame, 1, GEO_PHASE_TRACE);
+  geo_backend_branch(schedule->backend, GEO_BRANCH_ENTER);
+  run(schedule, GEO_STAGE_TRACE, frame, 1, GEO_PHASE_REFINE);
+  if (frame->lens.may_refine)
+    geo_backend_branch(schedule->backend, GEO_BRANCH_JOIN);
+  run(schedule, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);
+  if (!frame->lens.may_refine)
+    geo_backend_branch(schedule->backend, GEO_BRANCH_JOIN);
+}
+
 void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
   /* After a failure the frame may lack its tables. */
   if (schedule->backend->error)
@@ -116,12 +136,7 @@ void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
     run(schedule, GEO_STAGE_DEVELOP, frame, 1, GEO_PHASE_DEVELOP);
     return;
   }
-  if (geo_frame_has_lens(frame))
-    run(schedule, GEO_STAGE_INTERPOLATE, frame, 1, GEO_PHASE_TRACE);
-  if (sampling->min_level == 0 || sampling->min_level < sampling->max_level || frame->lens.traced)
-    run(schedule, GEO_STAGE_TRACE, frame, 1, GEO_PHASE_TRACE);
-  if (sampling->max_level > 0)
-    run(schedule, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);
+  gather_light(schedule, frame);
   if (frame->film.bloom > 0) {
     (frame->film.beam_sigma > 0 ? geo_beam_run : geo_glare_run)(schedule->backend, &schedule->bloom, frame);
     geo_schedule_end_phase(schedule, GEO_PHASE_BLOOM);

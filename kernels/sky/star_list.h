@@ -11,6 +11,9 @@
 /* The stretch changes over a cell, and with it the level of detail, by less than this. */
 #define LOD_MARGIN 0.15f
 
+/* A lone thread would wait for each of its loads in turn. */
+#define STARS_AT_ONCE (GEO_LANES == 1 ? 4 : 1)
+
 /* A cell on the sky. `trail` is read only if `blurred`. */
 typedef struct {
   const Patch *directions, *trail;
@@ -39,10 +42,11 @@ GEO_FN Vec3 longest_axis(const SkyPatch *patch, Ellipse e) {
 /* Replaces each entry's star, by its first word, with a GeoCellStar. */
 GEO_FN void describe_stars(const GeoFrame *frame, const GeoSkyView *sky, real log2_shift, float *lists,
                            vint list, vint count) {
+  vint next = (vint)as_uint(gather(lists, list));
   ROLLED
   for (int i = 0; any_lane(i < count); i++) {
-    const vint entry = list + i * WORDS(GeoCellStar);
-    const vint at = vselect_int(i < count, (vint)as_uint(gather(lists, entry)), 0);
+    const vint entry = list + i * WORDS(GeoCellStar), at = vselect_int(i < count, next, 0);
+    next = (vint)as_uint(gather(lists, vselect_int(i + 1 < count, entry + WORDS(GeoCellStar), list)));
     real flux, last_lod;
     const Vec3 n = star_direction(sky, at, &flux),
                light = vec3_scale(star_colour(frame, sky, at, log2_shift, &last_lod), flux);
@@ -79,21 +83,33 @@ GEO_FN vint list_stars(const GeoFrame *frame, const GeoSkyView *sky, const SkyPa
   const vint lod = to_int(vmax(star_depth(sky, image.south + image.east) - LOD_MARGIN, 0.0f));
   mask listed = active & (reach[0] + reach[1] < WIDEST_LISTED_CELL);
   StarBox box = star_box(sky, middle, lod, reach[2], reach[3], listed);
-  vint count = splat_int(0), at, end;
+  vint count = splat_int(0), next_at, next_end;
+  mask more = star_box_next_run(&box, sky, listed, &next_at, &next_end);
   ROLLED
-  while (any_lane(star_box_next_run(&box, sky, listed, &at, &end))) {
+  while (any_lane(more)) {
+    vint at = next_at;
+    const vint end = next_end;
+    more = star_box_next_run(&box, sky, listed, &next_at, &next_end);
     ROLLED
-    for (; any_lane(listed & (at < end)); at += WORDS(GeoStar)) {
+    while (any_lane(listed & (at < end))) {
+      Vec3 offsets[STARS_AT_ONCE];
       real flux;
-      const Vec3 offset =
-          vec3_sub(star_direction(sky, vselect_int(at < end, at, 0), &flux), middle->direction);
-      const mask near = listed & (at < end) & (vabs(dot(offset, axes[0])) < reach[0]) &
-                        (vabs(dot(offset, axes[1])) < reach[1]) & (dot(offset, offset) < 2.0f);
-      if (!any_lane(near))
-        continue;
-      listed &= mask_not(near & (count == frame->lens.star_capacity));
-      scatter(lists, list + count * WORDS(GeoCellStar), as_real((vuint)at), near & listed);
-      count = vselect_int(near, count + 1, count);
+      UNROLLED
+      for (int i = 0; i < STARS_AT_ONCE; i++) {
+        const vint star = at + i * WORDS(GeoStar);
+        offsets[i] =
+            vec3_sub(star_direction(sky, vselect_int(star < end, star, 0), &flux), middle->direction);
+      }
+      UNROLLED
+      for (int i = 0; i < STARS_AT_ONCE; i++, at += WORDS(GeoStar)) {
+        const mask near = listed & (at < end) & (vabs(dot(offsets[i], axes[0])) < reach[0]) &
+                          (vabs(dot(offsets[i], axes[1])) < reach[1]) & (dot(offsets[i], offsets[i]) < 2.0f);
+        if (!any_lane(near))
+          continue;
+        listed &= mask_not(near & (count == frame->lens.star_capacity));
+        scatter(lists, list + count * WORDS(GeoCellStar), as_real((vuint)at), near & listed);
+        count = vselect_int(near, count + 1, count);
+      }
     }
   }
   count = vselect_int(listed, count, GEO_UNLISTED_STARS);

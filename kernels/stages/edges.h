@@ -20,7 +20,7 @@ enum { HIT_ID_HORIZON = 1, HIT_ID_SKY = 2, HIT_ID_FAR_SKY = 10, HIT_ID_DISK = 16
 #define REQUEST_SPREADS 4
 #define PEAK_LEVEL 3
 #define SMALL_FRAME_WIDTH 1000
-#define TAPPED_THRESHOLD 120
+#define FILTERED_THRESHOLD 120
 /* The word of a cell of the lens that does not fit. */
 #define TRACED_CELL (1 << REQUESTED_LEVEL_SHIFT)
 
@@ -36,7 +36,8 @@ GEO_FN vuint edge_component(real light) {
 }
 
 /* The largest second difference of the three components: a slope alone needs no more rays. */
-GEO_FN vint edge_curvature(vuint before, vuint here, vuint after, vint largest) {
+GEO_FN vint edge_curvature(vuint before, vuint here, vuint after) {
+  vint largest = splat_int(0);
   UNROLLED
   for (int shift = 0; shift < 24; shift += 8) {
     const vint bend =
@@ -45,6 +46,14 @@ GEO_FN vint edge_curvature(vuint before, vuint here, vuint after, vint largest) 
     largest = vselect_int(size > largest, size, largest);
   }
   return largest;
+}
+
+/* Interpolated pixels have a word only if they may be refined. */
+GEO_FN mask has_word(const GeoFrame *frame, vint column, vint row, mask active) {
+  active &= (column >= 0) & (column < frame->width) & (row >= 0) & (row < frame->height);
+  return frame->lens.may_refine
+             ? active
+             : active & is_traced(frame, vselect_int(active, column, 0), vselect_int(active, row, 0));
 }
 
 /* 0 outside the frame. */
@@ -62,14 +71,18 @@ GEO_FN vint pixel_level(const GeoFrame *frame, vint column, vint row) {
   const int pitch = frame->light.pitch;
   const vint at = vselect_int(inside, row * pitch + column, 0);
   const vuint here = gather_uint(frame->edge_buffer, at);
-  const vuint left = gather_uint(frame->edge_buffer, vselect_int(inside & (column > 0), at - 1, at));
-  const vuint right =
-      gather_uint(frame->edge_buffer, vselect_int(inside & (column < frame->width - 1), at + 1, at));
-  const vuint above = gather_uint(frame->edge_buffer, vselect_int(inside & (row > 0), at - pitch, at));
-  const vuint below =
-      gather_uint(frame->edge_buffer, vselect_int(inside & (row < frame->height - 1), at + pitch, at));
+  const mask has_left = has_word(frame, column - 1, row, candidate),
+             has_right = has_word(frame, column + 1, row, candidate),
+             has_above = has_word(frame, column, row - 1, candidate),
+             has_below = has_word(frame, column, row + 1, candidate);
+  const vuint left = gather_uint(frame->edge_buffer, vselect_int(has_left, at - 1, at));
+  const vuint right = gather_uint(frame->edge_buffer, vselect_int(has_right, at + 1, at));
+  const vuint above = gather_uint(frame->edge_buffer, vselect_int(has_above, at - pitch, at));
+  const vuint below = gather_uint(frame->edge_buffer, vselect_int(has_below, at + pitch, at));
 
-  const vint bend = edge_curvature(above, here, below, edge_curvature(left, here, right, splat_int(0)));
+  const vint across = vselect_int(has_left & has_right, edge_curvature(left, here, right), 0),
+             down = vselect_int(has_above & has_below, edge_curvature(above, here, below), 0);
+  const vint bend = vselect_int(across > down, across, down);
   const vuint changes = ((left ^ here) | (right ^ here) | (above ^ here) | (below ^ here)) >> HIT_ID_SHIFT;
   const mask on_edge = (changes & 31u) != 0u;
   const mask beside_peak =
@@ -80,9 +93,9 @@ GEO_FN vint pixel_level(const GeoFrame *frame, vint column, vint row) {
   /* A whole image of the disk may hide in an edge, unless that is the disk's own rim or the lens is smooth.
    */
   const mask hiding = traced & on_edge & ((changes & HIT_ID_DISK) == 0u);
-  /* Where the lens is smooth, the disk's pattern has had its taps. */
-  const mask tapped = mask_not(traced | on_edge) & ((here >> HIT_ID_SHIFT & HIT_ID_DISK) != 0u);
-  const vint slight = vselect_int(tapped, TAPPED_THRESHOLD, threshold), sharp = 3 * slight;
+  /* Where the lens is smooth, the disk's gas is filtered well enough. */
+  const mask filtered = mask_not(traced | on_edge) & ((here >> HIT_ID_SHIFT & HIT_ID_DISK) != 0u);
+  const vint slight = vselect_int(filtered, FILTERED_THRESHOLD, threshold), sharp = 3 * slight;
   vint level = vselect_int(on_edge & (bend > sharp), 3,
                            vselect_int(hiding | (on_edge & (bend > slight)) | (bend > sharp), 2,
                                        vselect_int((traced & on_edge) | (bend > slight), 1, 0)));

@@ -7,7 +7,7 @@
 
 #include "kernels/data/ray_result.h"
 #include "kernels/data/work_items.h"
-#include "kernels/sky/star_list.h"
+#include "kernels/maths/patch.h"
 #include "kernels/stages/shade.h"
 
 /* The most by which a fit may move the picture, in pixels. */
@@ -25,7 +25,7 @@
 typedef struct {
   const GeoFrame *frame;
   vint nodes[PATCH_NODES]; /* their rays' numbers */
-  vint cell, word;         /* its number in the band, and its first word */
+  vint word;               /* the cell's first */
 } CellFit;
 
 #define CELL_WORD(field) WORD_OF(GeoCell, field)
@@ -190,41 +190,40 @@ GEO_LARGE_FN Vec3 load_directions(const CellFit *fit, const GeoSkyView *sky, con
   return mat3_apply(sky->rotation, make_vec3(centre[0], centre[1], centre[2]));
 }
 
-GEO_FN void directions_to_patches(real values[3][PATCH_NODES], Vec3 centre, Patch patches[3]) {
-  patches[0] = patch_through(values[0], centre.x);
-  patches[1] = patch_through(values[1], centre.y);
-  patches[2] = patch_through(values[2], centre.z);
-}
-
-/* Gives the lanes that reached the same sky at the instant before. */
-GEO_FN mask fit_trail(const CellFit *fit, const GeoSkyView *sky, int status, const Patch directions[3],
-                      Patch trail[3], mask active) {
-  const float *records = fit->frame->lens.earlier_records;
-  real values[3][PATCH_NODES];
-  active &= load_differences(fit, records, GEO_RECORD_STATUS, PATCH_INNER_NODES, values[0]) == (float)status;
-  active &= all_zero(values[0], PATCH_INNER_NODES);
-  directions_to_patches(values, load_directions(fit, sky, records, PATCH_INNER_NODES, values), trail);
+GEO_FN void store_directions(const CellFit *fit, int word, real values[3][PATCH_NODES], Vec3 centre,
+                             mask active) {
+  const real centres[3] = {centre.x, centre.y, centre.z};
   UNROLLED
   for (int i = 0; i < 3; i++) {
-    UNROLLED
-    for (int term = 0; term < GEO_PATCH_TERMS; term++)
-      trail[i].of[term] = directions[i].of[term] - trail[i].of[term];
-    store_patch(fit, splat_int(CELL_WORD(trail) + i * WORDS(GeoPatch)), &trail[i], active);
+    const Patch patch = patch_through(values[i], centres[i]);
+    store_patch(fit, splat_int(word + i * WORDS(GeoPatch)), &patch, active);
   }
+}
+
+/* Gives the lanes that reached the same sky at the instant before. `now` has the nodes' directions, and is
+ * spent. */
+GEO_FN mask fit_trail(const CellFit *fit, int status, real now[3][PATCH_NODES], Vec3 centre, mask active) {
+  const float *records = fit->frame->lens.earlier_records;
+  real before[3][PATCH_NODES];
+  active &= load_differences(fit, records, GEO_RECORD_STATUS, PATCH_INNER_NODES, before[0]) == (float)status;
+  active &= all_zero(before[0], PATCH_INNER_NODES);
+  centre =
+      vec3_sub(centre, load_directions(fit, sky_of(fit->frame, status), records, PATCH_INNER_NODES, before));
+  UNROLLED
+  for (int i = 0; i < 3 * PATCH_INNER_NODES; i++)
+    now[i % 3][i / 3] -= before[i % 3][i / 3];
+  store_directions(fit, CELL_WORD(trail), now, centre, active);
   return active;
 }
 
-/* Gives the active lanes that fit, and sets their number of stars. `status` chooses a wormhole's side. */
-GEO_FN mask fit_sky(const CellFit *fit, GeoFeatures features, int status, mask active, vint *stars) {
+/* Gives the active lanes that fit. `status` chooses a wormhole's side. */
+GEO_FN mask fit_sky(const CellFit *fit, GeoFeatures features, int status, mask active) {
   const GeoFrame *frame = fit->frame;
   const GeoSkyView *sky = sky_of(frame, status);
   real values[3][PATCH_NODES], south[PATCH_NODES], east[PATCH_NODES];
   const Vec3 centre = load_directions(fit, sky, frame->chunk.records, PATCH_NODES, values);
-  const float per_pixel = 0.5f / GEO_NODE_SPACING;
-  const SkyPatch middle = sky_patch(
-      vec3_select(active, centre, vec3(1.0f, 0.0f, 0.0f)),
-      vec3_scale(vec3_sub(node_direction(values, EAST), node_direction(values, WEST)), per_pixel),
-      vec3_scale(vec3_sub(node_direction(values, SOUTH), node_direction(values, NORTH)), per_pixel), active);
+  const Vec3 none = vec3(0.0f, 0.0f, 0.0f);
+  const SkyPatch middle = sky_patch(centre, none, none, active);
   UNROLLED
   for (int node = 0; node < PATCH_NODES; node++)
     south[node] = dot(node_direction(values, node), middle.south),
@@ -233,23 +232,9 @@ GEO_FN mask fit_sky(const CellFit *fit, GeoFeatures features, int status, mask a
   if (sky->kind == GEO_SKY_BLACK || !any_lane(active))
     return active;
 
-  Patch directions[3], trail[3];
-  directions_to_patches(values, centre, directions);
-  UNROLLED
-  for (int i = 0; i < 3; i++)
-    store_patch(fit, splat_int(CELL_WORD(sky) + i * WORDS(GeoPatch)), &directions[i], active);
+  store_directions(fit, CELL_WORD(sky), values, centre, active);
   fit_field(fit, GEO_RECORD_SKY_SHIFT, splat_int(CELL_WORD(sky_shift)), active);
-  const bool blurred = frame_uses(frame, features, MOTION_BLUR);
-  if (blurred)
-    active = fit_trail(fit, sky, status, directions, trail, active);
-  if (sky->lods > 0) {
-    const real shift = gather_const(record_field(&frame->chunk, GEO_RECORD_SKY_SHIFT), fit->nodes[CENTRE]);
-    const vint listed =
-        list_stars(frame, sky, &middle, directions, blurred, trail, shift, (float *)frame->lens.stars,
-                   fit->cell * (frame->lens.star_capacity * WORDS(GeoCellStar)), active);
-    *stars = vselect_int(active, listed, *stars);
-  }
-  return active;
+  return frame_uses(frame, features, MOTION_BLUR) ? fit_trail(fit, status, values, centre, active) : active;
 }
 
 /* `row` counts from the band's first. */
@@ -258,7 +243,7 @@ GEO_FN void fit_cell(const GeoFrame *frame, GeoFeatures features, vint column, i
   const mask inside = column < lens->across;
   column = vselect_int(inside, column, 0);
   CellFit fit;
-  fit.frame = frame, fit.cell = row * lens->across + column, fit.word = fit.cell * WORDS(GeoCell);
+  fit.frame = frame, fit.word = (row * lens->across + column) * WORDS(GeoCell);
   UNROLLED
   for (int i = 0; i < PATCH_NODES; i++)
     fit.nodes[i] = ray_number_at(&frame->chunk, 2 * column + (2 + patch_node_x(i)),
@@ -279,17 +264,16 @@ GEO_FN void fit_cell(const GeoFrame *frame, GeoFeatures features, vint column, i
                  ((is_sky(status) & cross_alike) | (status == GEO_HIT_HORIZON) | (status == RAY_ABSORBED)));
   status = vselect_int(state.open, status, RAY_ABSORBED);
 
-  vint stars = splat_int(0);
   ROLLED
   for (int side = 0; side < 2; side++) {
     const int end = side ? GEO_HIT_FAR_SKY : GEO_HIT_SKY;
     const mask escapes = state.good & (status == end);
     if (any_lane(escapes))
-      state.good &= mask_not(escapes) | fit_sky(&fit, features, end, escapes, &stars);
+      state.good &= mask_not(escapes) | fit_sky(&fit, features, end, escapes);
   }
 
   const real header[4] = {as_real((vuint)status), as_real((vuint)order), as_real((vuint)state.described),
-                          as_real((vuint)stars)};
+                          splat(0.0f)};
   scatter_four((float *)lens->cells, fit.word, header, state.good);
   scatter_uint(lens->traced, (lens->first_row + row) * lens->across + column,
                (vuint)vselect_int(state.good, 0, TRACED_CELL),

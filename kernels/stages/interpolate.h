@@ -121,7 +121,7 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
     return;
   const GeoCellHeader header = cell->header;
   const bool blurred = frame_uses(frame, features, MOTION_BLUR),
-             finds_edges = !blurred || lens->pass == lens->passes / 2;
+             finds_edges = lens->may_refine && (!blurred || lens->pass == lens->passes / 2);
   const int samples = frame_uses(frame, features, SUBPIXEL_LENS) ? 4 : 1;
   CellPlace place;
   place.steps = samples == 1 ? 1 : 2, place.step = (samples == 1 ? 1.0f : 0.5f) / GEO_NODE_SPACING;

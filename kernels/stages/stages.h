@@ -2,8 +2,8 @@
  * the back ends only spread it over threads.
  *
  * - A draft: DRAFT.
- * - Any other picture: NODES, FIT and INTERPOLATE where the lens is smooth, and TRACE where it is not. Then
- * REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, and DEVELOP.
+ * - Any other picture: NODES, FIT, LIST_STARS and INTERPOLATE where the lens is smooth, and TRACE where it is
+ * not. Then REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, and DEVELOP.
  * - Before either: a DRAFT or TRACE of the survey, and METER.
  * - A map of rays: MAP, INTENSITY.
  * - A plasma: CELLS for each new snapshot. Then STOKES for INTENSITY, or STOKES, BLUR, WHITE, PAINT and
@@ -21,6 +21,7 @@
 #ifdef GEO_IN_UNIT_lens
 #include "kernels/stages/fit.h"
 #include "kernels/stages/interpolate.h"
+#include "kernels/stages/list_stars.h"
 #elif defined(GEO_IN_UNIT_plasma)
 #include "kernels/stages/cells.h"
 #include "kernels/stages/paint.h"
@@ -56,6 +57,7 @@
 #define STAGE_DRAFT draft_quad
 #define STAGE_NODES trace_nodes
 #define STAGE_FIT fit_cell
+#define STAGE_LIST_STARS list_cell_stars
 #define STAGE_INTERPOLATE interpolate_pixel
 #define STAGE_TRACE trace_quad
 #define STAGE_SHADE_CENTRES shade_centres
