@@ -1,7 +1,8 @@
 /* The thin disk's edges, temperatures and pattern. */
 #pragma once
 
-#include <stdint.h>
+#include "kernels/api/ramp.h"
+#include "kernels/data/picture.h"
 
 #define GEO_PROFILE_STEPS 512
 #define GEO_ROWS_PER_OCTAVE 384
@@ -50,4 +51,6 @@ typedef struct {
   float spot_brightness, spot_orbit, spot_sharpness;
   float spot_azimuth, spot_rate; /* at the epoch */
   GeoHaze haze;
+  GeoRamp ramp;
+  GeoPictureView picture; /* of a painted disk */
 } GeoDisk;

@@ -5,11 +5,15 @@
 #include "kernels/data/ray_result.h"
 #include "kernels/maths/pattern.h"
 #include "kernels/matter/blackbody.h"
+#include "kernels/matter/picture.h"
 #include "kernels/matter/turbulence.h"
 
 /* How much turbulence of 1 changes log2 of the temperature and of the optical depth. */
 #define HEAT_CONTRAST 0.105f
 #define DEPTH_CONTRAST 1.3f
+/* Where a ramp of colours starts and ends, in log2 of the temperature seen against the peak. */
+#define RAMP_COLDEST (-0.6f)
+#define RAMP_HOTTEST 0.05f
 
 typedef struct {
   Vec3 light; /* as if opaque */
@@ -24,12 +28,26 @@ GEO_FN real profile_at(const GeoDisk *disk, real log2_radius) {
   return lerp(inner, gather_const(disk->tables->log2_temperature + 1, to_int(entry)), place - entry);
 }
 
+/* From its first colour at 0 to its last at 1. */
+GEO_FN Vec3 ramp_at(const GeoRamp *ramp, real share) {
+  const real place = share * (float)(ramp->count - 1);
+  Vec3 colour = vec3(ramp->colours[0][0], ramp->colours[0][1], ramp->colours[0][2]);
+  ROLLED
+  for (int i = 1; i < ramp->count; i++)
+    colour = vec3_lerp(colour, vec3(ramp->colours[i][0], ramp->colours[i][1], ramp->colours[i][2]),
+                       saturate(place - (float)(i - 1)));
+  return colour;
+}
+
 /* The light of gas that is seen `log2_heat` octaves hotter than the hottest ring at rest. A hot blackbody's
  * light changes little with its temperature, so a picture may steepen it. */
 GEO_FN Vec3 disk_glow(const GeoFrame *frame, real log2_heat) {
   const GeoDisk *disk = &frame->disk;
-  return vec3_scale(blackbody(frame, log2_heat + disk->log2_peak),
-                    disk->brightness * vexp2(disk->steepening * vmin(log2_heat, 0.5f)));
+  Vec3 light = blackbody(frame, log2_heat + disk->log2_peak);
+  if (disk->ramp.count > 0)
+    light = vec3_scale(ramp_at(&disk->ramp, (log2_heat - RAMP_COLDEST) * (1 / (RAMP_HOTTEST - RAMP_COLDEST))),
+                       dot(light, vec3(0.2126f, 0.7152f, 0.0722f)));
+  return vec3_scale(light, disk->brightness * vexp2(disk->steepening * vmin(log2_heat, 0.5f)));
 }
 
 /* What a picture shows for gas that would be seen `log2_heat` octaves hotter than the hottest ring at rest.
@@ -98,9 +116,34 @@ GEO_FN DiskSurface marked_surface(const GeoDisk *disk, const DiskHit *hit, const
   return surface;
 }
 
+/* The picture is upright for a camera over the north pole at azimuth 0. It is shifted as daylight would be. */
+GEO_FN DiskSurface painted_surface(const GeoFrame *frame, const DiskHit *hit, const DiskPatch *patch, mask active) {
+  const GeoPictureView *picture = &frame->disk.picture;
+  const float aspect = picture->width / picture->height;
+  real sine, cosine;
+  vsincos(wrap_angle(hit->azimuth), &sine, &cosine);
+  const real reach = hit->radius * (0.5f / frame->disk.outer);
+  const real x = 0.5f + reach * sine, y = 0.5f + aspect * reach * cosine;
+  const real outward = reach * 0.693f * patch->log2_radius_width, round = reach * (2 * PI) * patch->turns_width;
+  const mask radial = outward > round;
+  active &= (y >= 0.0f) & (y <= 1.0f);
+  const Paint paint = picture_at(picture, x, y, vselect(radial, outward * sine, round * cosine),
+                                 aspect * vselect(radial, outward * cosine, -round * sine),
+                                 picture->width * vmin(outward, round), active);
+  const Vec3 tint = shift_tint(frame, frame->disk.beaming * vlog2(vmax(hit->redshift, 1e-9f)));
+  DiskSurface surface;
+  /* Light with no alpha, as OpenEXR may hold, glows and hides next to nothing. */
+  const real alpha = vmax(paint.alpha, 1e-4f);
+  surface.light = vec3_scale(vec3_mul(paint.light, tint), recip(alpha));
+  surface.opacity = vselect(active, alpha, 0.0f);
+  return surface;
+}
+
 GEO_FN DiskSurface disk_surface(const GeoFrame *frame, GeoFeatures features, mask from_above,
                                 const DiskHit *hit, const DiskPatch *patch, real time, mask active) {
   if (!frame_uses(frame, features, MARKED_DISK))
     return gas_surface(frame, features, hit, patch, time, active);
+  if (frame->disk.surface == GEO_DISK_PAINTED)
+    return painted_surface(frame, hit, patch, active);
   return marked_surface(&frame->disk, hit, patch, from_above);
 }

@@ -155,3 +155,7 @@ GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epo
   disk.brightness = (float)(look->disk_brightness / geo_blackbody_luminance(disk.log2_peak));
   return disk;
 }
+
+void geo_disk_hide_nothing(GeoDisk *disk) {
+  disk->opaque_from = 2 * disk->outer, disk->opaque_to = 0;
+}

@@ -20,3 +20,5 @@ double geo_disk_torque_free_radius(const GeoDiskShape *shape);
 void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables);
 /* Everything but the tables and the haze. `epoch` is the scene time that the kernels' times count from. */
 GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch, GeoLayout layout);
+/* For a disk that may have a gap anywhere. */
+void geo_disk_hide_nothing(GeoDisk *disk);

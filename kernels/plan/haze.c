@@ -21,7 +21,7 @@ static double azimuth_rate(const GeoCamera *camera) {
 }
 
 void geo_plan_haze(const GeoCamera *camera, const GeoLook *look, const GeoDiskShape *shape, GeoFrame *frame) {
-  if (look->disk_surface != GEO_DISK_GAS || camera->projection == GEO_PROJECTION_PLANE ||
+  if (frame->disk.surface != GEO_DISK_GAS || camera->projection == GEO_PROJECTION_PLANE ||
       !geo_metric_has(camera->metric, GEO_TRAIT_HORIZON))
     return;
   const double *position = camera->instants[GEO_CAMERA_MIDDLE].position, r = position[0];
@@ -33,8 +33,7 @@ void geo_plan_haze(const GeoCamera *camera, const GeoLook *look, const GeoDiskSh
     return;
   const double innermost = fmax(shape->inner, 1.05 * geo_spacetime_last_orbit(&shape->spacetime));
   const GeoCircularOrbit orbit = geo_spacetime_circular_orbit(&shape->spacetime, fmax(r, innermost));
-  /* Where the disk dissolves it hides nothing. */
-  frame->disk.opaque_from = frame->disk.outer, frame->disk.opaque_to = 0;
+  geo_disk_hide_nothing(&frame->disk);
   frame->disk.haze = (GeoHaze){
       .density = (float)density,
       .flames = (float)look->disk_turbulence,
