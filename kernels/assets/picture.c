@@ -39,17 +39,19 @@ static void shrink(uint32_t *data, GeoTexture from, GeoTexture to) {
 
 GeoPicture *geo_picture_new(const GeoSkyImage *colours, const GeoSkyImage *alpha, GError **error) {
   GeoTexture mips[GEO_MAX_MIPS] = {0};
-  gsize words = sizeof mips / sizeof(uint32_t);
+  gsize words = sizeof mips / (sizeof(uint32_t));
   const int count = geo_pyramid_lay_out(colours->width, colours->height, mips, &words);
   uint32_t *data = g_try_new0(uint32_t, words);
   if (!data) {
-    GEO_SET_ERROR(error, GEO_ERROR_MEMORY, "there is no memory for its %" G_GSIZE_FORMAT " MB", words / 250000);
+    GEO_SET_ERROR(error, GEO_ERROR_MEMORY, "there is no memory for its %" G_GSIZE_FORMAT " MB",
+                  words / 250000);
     return NULL;
   }
   memcpy(data, mips, sizeof mips);
   for (gsize i = 0; i < (gsize)colours->width * colours->height; i++) {
     const float *rgb = colours->rgb + 3 * i;
-    store(data + mips->first_word + 2 * i, (Paint){{rgb[0], rgb[1], rgb[2]}, alpha ? alpha->rgb[3 * i + 1] : 1});
+    store(data + mips->first_word + 2 * i,
+          (Paint){{rgb[0], rgb[1], rgb[2]}, alpha ? alpha->rgb[3 * i + 1] : 1});
   }
   for (int i = 1; i < count; i++)
     shrink(data, mips[i - 1], mips[i]);

@@ -64,7 +64,7 @@ GEO_FN int layer_tile_bits(int layer) {
 }
 
 GEO_FN float layer_amplitude(int layer) {
-  return layer == 0 ? 1.0f : layer == 1 ? 0.9f : layer == 2 ? 0.5f : 0.3f;
+  return layer == 0 ? 1.0f : layer == 1 ? 0.9f : layer == 2 ? 0.62f : 0.55f;
 }
 
 /* One layer, with about unit variance. `place` counts its rings. */

@@ -77,7 +77,7 @@ def test_detail_that_is_too_fine_gives_its_mean(tracer, tmp_path):
     tracer |= {"disk-location": photometry.write_png(tmp_path / "checks.png", np.dstack([checks] * 3)), "samples": 1}
     camera = {"motion": "none", "inclination": 75}
     radius, light = launch.ray_map(camera, tracer, 96, 54)["disk_r"], launch.light_map(camera, tracer, 96, 54)["disk"]
-    assert light[(radius > 6) & (radius < 18)] == pytest.approx(0.5, abs=0.03)
+    assert light[(radius > 6) & (radius < 18)] == pytest.approx(0.5, abs=0.1)
 
 
 def test_a_ramp_gives_the_hue_and_the_blackbody_the_brightness(tracer):

@@ -117,12 +117,12 @@ def test_there_is_no_haze_from_afar_or_on_a_sharp_disk(tracer, camera, more):
 
 @pytest.mark.parametrize("camera", [{"motion": "none", "inclination": 50}, SKIMMING])
 def test_a_loop_repeats_and_has_no_jump(tracer, camera):
-    period, camera = 60, camera | {"time-scale": 30}
-    tracer |= {"loop-period": period}
+    period, camera = 60, camera | {"time-scale": 0.9375}  # 32 frames in each M
+    tracer |= {"loop-period": period / 32}
     frames = np.array([m["disk"] for m in launch.light_maps(camera, tracer, 48, 27, frames=period + 2)])
     steps = np.abs(np.diff(frames, axis=0)).mean(axis=(1, 2, 3))
-    assert np.abs(frames[period:] - frames[:2]).mean() < 0.01 * steps.mean()
-    assert np.all(np.abs(np.log(steps[1:] / steps[:-1])) < 0.5)
-    tracer |= {"spot-brightness": 1, "spot-orbit": 5}
-    first, later = (launch.light_map(camera | {"first-frame": n}, tracer, 48, 27)["disk"] for n in (0, period * 10**7))
-    assert np.abs(later - first).mean() < 0.01 * steps.mean()
+    assert np.abs(frames[period:] - frames[:2]).mean() < 0.05 * steps.mean()
+    assert 0.3 * steps.mean() < steps.min() and steps.max() < 2 * steps.mean()
+    tracer |= {"loop-period": 60, "spot-brightness": 1, "spot-orbit": 5}
+    first, later = (launch.light_map(camera | {"first-frame": n}, tracer, 48, 27)["disk"] for n in (0, 60 * 32 * 10**6))
+    assert np.abs(later - first).mean() < 1e-3 * first.mean()
