@@ -1,6 +1,7 @@
 kernel_sources = files(
   'api/error.c',
   'assets/galaxy.c',
+  'assets/picture.c',
   'assets/simulation.c',
   'assets/sky.c',
   'assets/sky_pyramid.c',

@@ -4,6 +4,7 @@ element_sources += files(
   'libhdf5.c',
   'libvips.c',
   'mesh_blocks.c',
+  'picture.c',
   'primaries.c',
   'sky_colour.c',
   'sky_cube.c',

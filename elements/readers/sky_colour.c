@@ -11,6 +11,7 @@
 struct GeoSkyColour {
   double exponent;         /* without curves; with them, above white, where they end */
   cmsToneCurve *curves[3]; /* or NULL */
+  gboolean is_white;       /* every sample stands for white, which leaves only alpha */
   gboolean has_matrix;
   GeoMatrix3 to_bt709;
 };
@@ -92,7 +93,8 @@ static gboolean take_profile(GeoSkyColour *colour, cmsHPROFILE profile) {
 GeoSkyColour *geo_sky_colour_new(const GeoSkyFile *file, const void *profile, gsize size, double exponent) {
   GeoSkyColour *colour = g_new0(GeoSkyColour, 1);
   colour->exponent = exponent;
-  if (!profile)
+  colour->is_white = file && file->reads_alpha;
+  if (!profile || colour->is_white)
     return colour;
   cmsHPROFILE opened = cmsOpenProfileFromMem(profile, (cmsUInt32Number)size);
   if (!opened || !take_profile(colour, opened))
@@ -114,6 +116,8 @@ float geo_sky_valid_light(float value) {
 }
 
 float geo_sky_colour_light(const GeoSkyColour *colour, int channel, double sample) {
+  if (colour->is_white)
+    return 1;
   double light = sample;
   if (colour->curves[channel] && sample <= 1)
     light = cmsEvalToneCurveFloat(colour->curves[channel], (float)sample);

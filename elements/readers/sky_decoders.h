@@ -17,11 +17,16 @@ typedef struct {
   const char *path;
   FILE *stream; /* at its start */
   GString *warnings;
+  gboolean is_flat;     /* it is wanted as a flat picture, whatever it says of its layout */
+  gboolean reads_alpha; /* in place of its colours, as a grey */
+  gboolean has_alpha;   /* as its decoder found */
   /* What the file says of its pixels. A decoder sets these before it checks the size. */
   GeoSkyLayout layout;
   int orientation; /* EXIF's number, or 0 */
 } GeoSkyFile;
 
+/* Opens the file, decodes it by its content, and turns it upright. */
+gboolean geo_sky_decode(GeoSkyFile *file, GeoSkyImage *image, GError **error);
 /* The caller names the file in the error, and frees image->rgb on failure too. */
 gboolean geo_sky_decode_png(GeoSkyFile *file, GeoSkyImage *image, GError **error);
 gboolean geo_sky_decode_jpeg(GeoSkyFile *file, GeoSkyImage *image, GError **error);

@@ -75,6 +75,7 @@ static gboolean read_header(Reader *reader, GeoSkyFile *file, GError **error) {
     return fail_damaged(exr_get_default_error_message(result), error);
   if (!geo_exr_choose_layer(file, reader->context, &reader->layer, error))
     return FALSE;
+  file->has_alpha = reader->layer.alpha != NULL;
   const int part = reader->layer.part;
   const exr_attr_chlist_t *channels = NULL;
   if ((result = exr_get_data_window(reader->context, part, &reader->window)) ||
@@ -83,7 +84,7 @@ static gboolean read_header(Reader *reader, GeoSkyFile *file, GError **error) {
       (result = exr_get_channels(reader->context, part, &channels)))
     return fail_damaged(exr_get_default_error_message(result), error);
   exr_envmap_t envmap = EXR_ENVMAP_LATLONG;
-  if (exr_attr_get_envmap(reader->context, part, "envmap", &envmap) == EXR_ERR_SUCCESS)
+  if (!file->is_flat && exr_attr_get_envmap(reader->context, part, "envmap", &envmap) == EXR_ERR_SUCCESS)
     file->layout = envmap == EXR_ENVMAP_CUBE ? GEO_SKY_LAYOUT_EXR_CUBE : GEO_SKY_LAYOUT_EQUIRECTANGULAR;
   return choose_interface(reader, channels, error);
 }
@@ -228,8 +229,8 @@ static gboolean fit_to_display(const Reader *reader, const GeoSkyFile *file, Geo
   if (file->layout != GEO_SKY_LAYOUT_UNSTATED ||
       exr_get_display_window(reader->context, reader->layer.part, &display) != EXR_ERR_SUCCESS ||
       contains(data, display) == contains(display, data) ||
-      !geo_sky_is_near_two_to_one((gint64)display.max.x - display.min.x + 1,
-                                  (gint64)display.max.y - display.min.y + 1))
+      !(file->is_flat || geo_sky_is_near_two_to_one((gint64)display.max.x - display.min.x + 1,
+                                                    (gint64)display.max.y - display.min.y + 1)))
     return TRUE;
   GeoSkyImage whole;
   if (!allocate_window(file, display, &whole, error))

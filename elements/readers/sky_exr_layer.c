@@ -92,6 +92,7 @@ static void consider_part(exr_const_context_t context, int part, const char *par
     const Rank rank = rank_layer(channels, prefix, part_name, &layer);
     if (rank == RANK_NONE || layer.channels[1] != channel) /* each layer counts once */
       continue;
+    layer.alpha = find_channel(channels, prefix, "A");
     if (rank < best->rank)
       *best = (Choice){layer, rank, part_name, best->pictures};
     best->pictures++;
@@ -123,6 +124,7 @@ gboolean geo_exr_choose_layer(const GeoSkyFile *file, exr_const_context_t contex
     geo_sky_warn(file, "it holds %d pictures, and the sky is the one with the channel \"%s\"%s%s",
                  best.pictures, best.layer.channels[1]->name.str, best.part_name ? " in the part " : "",
                  best.part_name ? best.part_name : "");
-  *layer = best.layer;
+  *layer =
+      file->reads_alpha ? (GeoExrLayer){best.layer.part, GEO_EXR_GREY, {NULL, best.layer.alpha}} : best.layer;
   return TRUE;
 }

@@ -10,7 +10,8 @@ typedef struct {
   int part;
   GeoExrModel model;
   const exr_attr_chlist_entry_t
-      *channels[3]; /* in the model's order, or NULL; they last as the context does */
+      *channels[3];                     /* in the model's order, or NULL; they last as the context does */
+  const exr_attr_chlist_entry_t *alpha; /* or NULL */
 } GeoExrLayer;
 
 gboolean geo_exr_choose_layer(const GeoSkyFile *file, exr_const_context_t context, GeoExrLayer *layer,

@@ -39,7 +39,8 @@ static gboolean read_header(Reader *reader, GeoSkyFile *file, GeoSkyImage *image
   guint16 extras = 0;
   const guint16 *kinds = NULL;
   reader->vips->TIFFGetFieldDefaulted(reader->tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-  reader->is_premultiplied = extras > 0 && kinds[0] == EXTRASAMPLE_ASSOCALPHA;
+  reader->is_premultiplied = extras > 0 && kinds[0] == EXTRASAMPLE_ASSOCALPHA && !file->reads_alpha;
+  file->has_alpha = reader->bands > reader->colours;
   file->orientation = short_tag(reader, TIFFTAG_ORIENTATION);
 
   const guint32 width = long_tag(reader, TIFFTAG_IMAGEWIDTH), height = long_tag(reader, TIFFTAG_IMAGELENGTH);

@@ -68,7 +68,7 @@ static gboolean decode_by_content(GeoSkyFile *file, GeoSkyImage *image, GError *
   return geo_sky_decode_with_vips(file, image, error);
 }
 
-static gboolean open_and_decode(GeoSkyFile *file, GeoSkyImage *image, GError **error) {
+gboolean geo_sky_decode(GeoSkyFile *file, GeoSkyImage *image, GError **error) {
   /* Opening a pipe would wait for a writer, and the decoders seek. */
   struct stat status;
   if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))
@@ -78,7 +78,7 @@ static gboolean open_and_decode(GeoSkyFile *file, GeoSkyImage *image, GError **e
     return GEO_FAIL(error, GEO_ERROR_FILE, "%s", g_strerror(errno));
   const gboolean decoded = decode_by_content(file, image, error);
   (void)fclose(file->stream);
-  return decoded;
+  return decoded && geo_sky_turn_upright(image, file->orientation, error);
 }
 
 static gboolean is_one_colour(const GeoSkyImage *image) {
@@ -110,8 +110,7 @@ gboolean geo_sky_image_read(const char *path, GeoSkyImage *image, GError **warni
   *image = (GeoSkyImage){0};
   g_autoptr(GString) warnings = g_string_new(NULL);
   GeoSkyFile file = {.path = path, .warnings = warnings};
-  if (!open_and_decode(&file, image, error) || !geo_sky_turn_upright(image, file.orientation, error) ||
-      !make_equirectangular(&file, image, error)) {
+  if (!geo_sky_decode(&file, image, error) || !make_equirectangular(&file, image, error)) {
     geo_sky_replace(image, (GeoSkyImage){0});
     g_prefix_error(error, "Cannot read the sky image \"%s\": ", path);
     return FALSE;

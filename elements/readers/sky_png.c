@@ -56,6 +56,8 @@ static gboolean read_pixels(png_structp png, png_infop info, GeoSkyFile *file, G
   if (!read_orientation_and_check_size(png, info, file, error) ||
       !geo_sky_allocate(image, png_get_image_width(png, info), png_get_image_height(png, info), error))
     return FALSE;
+  file->has_alpha =
+      png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA || png_get_valid(png, info, PNG_INFO_tRNS);
   png_set_expand_16(png);
   png_set_gray_to_rgb(png);
   png_set_add_alpha(png, LEVELS - 1, PNG_FILLER_AFTER);

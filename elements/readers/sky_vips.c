@@ -45,6 +45,7 @@ static gboolean read_header(Reader *reader, GeoSkyFile *file, GError **error) {
   file->orientation = vips->image_get_orientation(reader->picture);
   reader->bands = vips->image_get_bands(reader->picture);
   reader->colours = reader->bands < 3 ? 1 : 3;
+  file->has_alpha = reader->bands > reader->colours;
   reader->sample_format = vips->image_get_format(reader->picture);
   return TRUE;
 }

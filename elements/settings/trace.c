@@ -69,6 +69,10 @@ static const GeoParameter rows[] = {
    AT(CHOICE, look.disk), GEO_DISK_THIN, .choices = disk_type},
   {"disk-surface", "DISKSURF", "What the disk looks like",
    AT(CHOICE, look.disk_surface), GEO_DISK_GAS, .choices = surface_type},
+  {"disk-location", "DISKFILE", "Picture of the thin disk from the north, with alpha and twice disk-outer wide, "
+   "that replaces its surface; in any format of sky-location", AT(TEXT, disk_location)},
+  {"disk-colours", "DISKRAMP", "Up to 8 colours that replace the blackbody's, from the coolest gas to the hottest, "
+   "such as navy,#c020ff,white", AT(TEXT, disk_colours)},
   {"disk-inner", "DISKIN", "Inner radius of the disk, outside the photon orbit; 0 is the innermost stable orbit",
    AT(NUMBER, look.disk_inner), 0, "M", 0, 1e5},
   {"disk-outer", "DISKOUT", "Outer radius of the disk",

@@ -61,6 +61,7 @@ void geo_engine_close(GeoEngine *engine) {
   geo_sky_cache_clear(&engine->skies);
   geo_sky_cache_clear(&engine->far_skies);
   geo_simulation_cache_clear(&engine->simulation);
+  geo_disk_art_clear(&engine->disk_art);
   g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
   geo_cuda_readers_clear(&engine->readers);
   geo_cuda_share_close(&engine->cuda);
@@ -134,7 +135,9 @@ static gboolean add_frame(GeoEngine *engine, GeoTraceFrame *frame, GError **erro
   GeoScene scene = {&frame->camera, &look};
   if (output->peak_luminance > 0)
     look.peak_luminance = output->peak_luminance;
-  if ((output->target.pixels.layout == GEO_LAYOUT_RAY_MAP || choose_sky(engine, frame, &scene, error)) &&
+  if ((output->target.pixels.layout == GEO_LAYOUT_RAY_MAP ||
+       (choose_sky(engine, frame, &scene, error) &&
+        geo_disk_art_choose(&engine->disk_art, engine->progress.element, &frame->settings, &scene, error))) &&
       geo_simulation_cache_choose(&engine->simulation, &frame->settings, &engine->progress, &scene, error) &&
       geo_renderer_add(engine->renderer, &scene, &frame->mapped.target, error)) {
     warn_of_scene(engine, &scene, &frame->mapped.target);

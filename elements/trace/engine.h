@@ -3,6 +3,7 @@
 #pragma once
 
 #include "elements/trace/cuda_readers.h"
+#include "elements/trace/disk_art.h"
 #include "elements/trace/frame.h"
 #include "elements/trace/progress.h"
 #include "elements/trace/simulation.h"
@@ -15,6 +16,7 @@ typedef struct {
   GeoPrecision precision; /* of maps of rays: fixed at the start, since it sets their size */
   GeoSkyCache skies, far_skies;
   GeoSimulationCache simulation;
+  GeoDiskArt disk_art;
   GeoProgress progress;
   GeoOutput output;
   GeoCudaReaders readers;

@@ -2,6 +2,7 @@ element_sources += files(
   'caps.c',
   'colorimetry.c',
   'cuda_readers.c',
+  'disk_art.c',
   'engine.c',
   'frame.c',
   'host_pool.c',

@@ -8,7 +8,7 @@ typedef enum { GEO_QUALITY_DRAFT, GEO_QUALITY_NORMAL, GEO_QUALITY_BEST } GeoQual
 typedef enum { GEO_PRECISION_SINGLE, GEO_PRECISION_DOUBLE } GeoPrecision;
 typedef enum { GEO_INTEGRATOR_AUTO, GEO_INTEGRATOR_HAMILTONIAN } GeoIntegrator;
 
-typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED } GeoDiskSurface;
+typedef enum { GEO_DISK_GAS, GEO_DISK_MARKED, GEO_DISK_PAINTED } GeoDiskSurface;
 typedef enum { GEO_LIMB_NONE, GEO_LIMB_CHANDRASEKHAR } GeoLimbDarkening;
 typedef enum { GEO_TONE_FILMIC, GEO_TONE_NONE, GEO_TONE_FIRE } GeoToneMap;
 

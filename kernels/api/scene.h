@@ -3,6 +3,8 @@
 
 #include "kernels/api/geodesic-camera.h"
 #include "kernels/api/look.h"
+#include "kernels/api/picture.h"
+#include "kernels/api/ramp.h"
 #include "kernels/api/sky.h"
 #include "kernels/api/snapshot.h"
 #include "kernels/api/tracer.h"
@@ -18,6 +20,8 @@ typedef struct {
   const GeoSkyFrame *sky_frame;
   GeoSky *far_sky; /* a wormhole's, or NULL for the other one, turned and tinted */
   GeoSimulation simulation;
+  GeoPicture *disk_picture; /* or NULL */
+  GeoRamp disk_colours;
 } GeoScene;
 
 typedef struct {

@@ -25,6 +25,8 @@ static char *ignored_spot(const GeoScene *scene, const GeoTarget *target) {
   if (!geo_disk_has(look->disk, GEO_MATTER_ORBITS))
     return g_strdup_printf("spot-brightness is ignored, because disk=%s has no hot spot",
                            geo_disk_nick(look->disk));
+  if (geo_disk_has(look->disk, GEO_MATTER_SURFACE) && scene->disk_picture)
+    return g_strdup("spot-brightness is ignored, because disk-location has no hot spot");
   if (geo_disk_has(look->disk, GEO_MATTER_SURFACE) && look->disk_surface == GEO_DISK_MARKED &&
       target->pixels.layout != GEO_LAYOUT_RAY_MAP)
     return g_strdup("spot-brightness is ignored, because disk-surface=marked has no hot spot");
@@ -77,6 +79,33 @@ static char *ignored_limb(const GeoScene *scene, const GeoTarget *target) {
       (geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE) && target->pixels.layout == GEO_LAYOUT_RAY_MAP))
     return NULL;
   return g_strdup("limb-darkening is ignored, because it acts only on maps of rays with disk=thin");
+}
+
+static char *ignored_art(const GeoScene *scene, G_GNUC_UNUSED const GeoTarget *target) {
+  const GeoLook *look = scene->look;
+  const gboolean is_thin = geo_disk_has(look->disk, GEO_MATTER_SURFACE);
+  if (scene->disk_picture && !is_thin)
+    return g_strdup_printf("disk-location is ignored, because disk=%s has no surface",
+                           geo_disk_nick(look->disk));
+  const gboolean is_gas = is_thin ? !scene->disk_picture && look->disk_surface == GEO_DISK_GAS
+                                  : geo_disk_has(look->disk, GEO_MATTER_ORBITS);
+  return scene->disk_colours.count > 0 && !is_gas
+             ? g_strdup("disk-colours is ignored, because it colours only the gas of a thin or thick disk")
+             : NULL;
+}
+
+static char *halted_spot(const GeoScene *scene, const GeoTarget *target) {
+  const GeoLook *look = scene->look;
+  if (look->loop_period == 0 || look->spot_brightness == 0 || target->pixels.layout == GEO_LAYOUT_RAY_MAP ||
+      !geo_disk_has(look->disk, GEO_MATTER_ORBITS))
+    return NULL;
+  const GeoSpacetime spacetime = geo_camera_spacetime(scene->camera);
+  const double rate = geo_spacetime_circular_orbit(&spacetime, look->spot_orbit).angular_velocity;
+  if (rate == 0 || rate * look->loop_period >= M_PI)
+    return NULL;
+  return g_strdup_printf(
+      "The hot spot stands still, because loop-period=%s is under half of its orbit of %s M",
+      GEO_NUMBER_TEXT(look->loop_period), ROUGH_TEXT(2 * M_PI / rate));
 }
 
 static char *cold_disk(const GeoScene *scene, const GeoTarget *target) {
@@ -155,8 +184,8 @@ static char *undersampled_source(const GeoScene *scene, const GeoTarget *target)
 
 char *geo_scene_next_warning(const GeoScene *scene, const GeoTarget *target, guint *given) {
   static char *(*const checks[])(const GeoScene *, const GeoTarget *) = {
-      ignored_crossing, polar_beam,   ignored_spot, ignored_beam,   ignored_heat,
-      ignored_ticks,    ignored_limb, cold_disk,    rounded_delays, undersampled_source};
+      ignored_crossing, polar_beam,  ignored_spot, ignored_beam, ignored_heat,   ignored_ticks,
+      ignored_limb,     ignored_art, halted_spot,  cold_disk,    rounded_delays, undersampled_source};
   for (guint i = 0; i < G_N_ELEMENTS(checks); i++) {
     char *warning = *given & 1u << i ? NULL : checks[i](scene, target);
     if (warning) {

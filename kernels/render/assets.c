@@ -1,6 +1,7 @@
 #include "kernels/render/assets.h"
 
 #include "kernels/plan/film.h"
+#include "kernels/plan/haze.h"
 #include "kernels/plan/plasma.h"
 #include "kernels/plan/sky.h"
 
@@ -75,6 +76,37 @@ gboolean geo_assets_plan_plasma(GeoAssets *assets, const GeoScene *scene, double
   return TRUE;
 }
 
+static GeoPictureView load_disk_picture(GeoAssets *assets, GeoPicture *picture) {
+  const gboolean shared = assets->schedule->backend->shares_host_memory;
+  GeoPictureView view = picture->view;
+  if (assets->disk_picture != picture || !(shared || assets->disk_picture_data.memory)) {
+    geo_schedule_flush(assets->schedule);
+    g_clear_pointer(&assets->disk_picture, geo_picture_unref);
+    assets->disk_picture = geo_picture_ref(picture);
+    if (!shared)
+      upload(assets, &assets->disk_picture_data, view.data, picture->words * sizeof(uint32_t),
+             "the disk's picture");
+  }
+  if (!shared)
+    view.data = assets->disk_picture_data.memory;
+  return view;
+}
+
+void geo_assets_dress_disk(GeoAssets *assets, const GeoScene *scene, const GeoDiskShape *shape,
+                           GeoFrame *frame) {
+  GeoDisk *disk = &frame->disk;
+  disk->ramp = scene->disk_colours;
+  if (!geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE))
+    return;
+  if (scene->disk_picture) {
+    disk->surface = GEO_DISK_PAINTED, disk->picture = load_disk_picture(assets, scene->disk_picture);
+    geo_disk_hide_nothing(disk);
+  } else if (disk->turbulence > 0) {
+    disk->eddies = geo_tables_eddies(&assets->tables, assets->schedule->backend);
+  }
+  geo_plan_haze(scene->camera, scene->look, shape, frame);
+}
+
 const void *geo_assets_viewpoints(GeoAssets *assets, const GByteArray *viewpoints) {
   return upload(assets, &assets->viewpoints, viewpoints->data, viewpoints->len, "the camera");
 }
@@ -93,6 +125,8 @@ void geo_assets_clear(GeoAssets *assets) {
     geo_device_buffer_clear(backend, &assets->skies[i].data);
     g_clear_pointer(&assets->skies[i].sky, geo_sky_unref);
   }
+  geo_device_buffer_clear(backend, &assets->disk_picture_data);
+  g_clear_pointer(&assets->disk_picture, geo_picture_unref);
   geo_video_sky_clear(&assets->video_sky, backend);
   *assets = (GeoAssets){assets->schedule};
 }

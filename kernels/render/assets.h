@@ -16,6 +16,8 @@ typedef struct {
   GeoDeviceBuffer viewpoints;
   GeoLoadedSky skies[2]; /* the second for a wormhole's far side */
   GeoVideoSky video_sky;
+  GeoPicture *disk_picture;
+  GeoDeviceBuffer disk_picture_data;
   GeoTables tables;
   GeoLoadedSimulation simulation;
 } GeoAssets;
@@ -30,4 +32,7 @@ void geo_assets_plan_light(GeoAssets *assets, const GeoScene *scene, GeoFrame *f
 /* Gives the frame its plasma, if it has one. */
 gboolean geo_assets_plan_plasma(GeoAssets *assets, const GeoScene *scene, double epoch, GeoFrame *frame,
                                 GError **error);
+/* Gives a disk that has been planned its colours, and a thin one its picture or its eddies and haze. */
+void geo_assets_dress_disk(GeoAssets *assets, const GeoScene *scene, const GeoDiskShape *shape,
+                           GeoFrame *frame);
 const void *geo_assets_viewpoints(GeoAssets *assets, const GByteArray *viewpoints);

@@ -5,7 +5,6 @@
 #include "kernels/api/planes.h"
 #include "kernels/plan/crossing.h"
 #include "kernels/plan/film.h"
-#include "kernels/plan/haze.h"
 #include "kernels/plan/medium.h"
 #include "kernels/plan/view.h"
 #include "kernels/render/assets.h"
@@ -148,11 +147,8 @@ static void plan_contents(GeoRenderer *renderer, const GeoScene *scene, const Ge
     frame->disk = geo_plan_disk(&view->disk, scene->look, view->epoch, frame->pixels.layout);
     if (geo_disk_has(scene->look->disk, GEO_MATTER_ORBITS))
       frame->disk.tables = geo_tables_disk(&assets->tables, renderer->backend, &view->disk);
-    if (shaded && geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE)) {
-      geo_plan_haze(scene->camera, scene->look, &view->disk, frame);
-      if (frame->disk.turbulence > 0)
-        frame->disk.eddies = geo_tables_eddies(&assets->tables, renderer->backend);
-    }
+    if (shaded)
+      geo_assets_dress_disk(assets, scene, &view->disk, frame);
     geo_plan_medium(scene->camera, scene->look, frame);
   }
   const GeoSpacetime *spacetime = &view->disk.spacetime;

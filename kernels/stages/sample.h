@@ -132,9 +132,14 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, GeoFeatures features, const
   Ray ray[QUAD_PARTS];
   FOR_EACH_PART (part) {
     sample_start(&sample[part]);
-    if (GEO_TRACER != GEO_TRACER_WORMHOLE && frame_uses(frame, features, NEAR_DISK))
-      sample_add_haze(&sample[part], frame, features, quad->view, quad->column[part], quad->row[part],
-                      quad->duration);
+    /* Flames are filtered over the pixel, so all its samples share them. */
+    if (GEO_TRACER != GEO_TRACER_WORMHOLE && frame_uses(frame, features, NEAR_DISK)) {
+      if (QUAD_PARTS > 1 && part > 0 && quad->steps > 1)
+        sample[part] = sample[0];
+      else
+        sample_add_haze(&sample[part], frame, features, quad->view, vfloor(quad->column[part]) + 0.5f,
+                        vfloor(quad->row[part]) + 0.5f, quad->duration);
+    }
     quad_ray_start(&ray[part], frame, features, quad, part);
   }
   if (finds_edges)

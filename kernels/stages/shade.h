@@ -44,14 +44,15 @@ GEO_FN real footprint_width(real across, real down) {
 
 /* Sets the widths from those of a step between samples, of which a pixel has `steps`. `swept` is in radians,
  * and `duration` is the scene time that the sample stands for. Gas is filtered over the whole pixel, so that
- * it looks the same with any number of samples, which then add a little blur of their own. */
+ * it looks the same with any number of samples, which then add a little blur of their own. Other surfaces are
+ * at rest. */
 GEO_FN void set_footprint(DiskPatch *patch, const GeoFrame *frame, GeoFeatures features, const DiskHit *hit,
                           real outward, real swept, float steps, float duration) {
   const bool marked = frame_uses(frame, features, MARKED_DISK);
   const float scale = marked ? 1 : steps > 1 ? SHARED_FOOTPRINT * steps : LONE_FOOTPRINT;
   patch->log2_radius_width = scale * outward;
   patch->turns_width =
-      vmax(scale * swept, hit->angular_velocity * (marked ? duration : EDDY_SWEEP * duration)) * (0.5f / PI);
+      vmax(scale * swept, hit->angular_velocity * (marked ? 0 : EDDY_SWEEP * duration)) * (0.5f / PI);
 }
 
 GEO_FN void sample_add_layer(Sample *sample, const DiskSurface *surface, int order, mask here) {

@@ -10,7 +10,7 @@ from .formats import CODECS, Codec
 from .inputs import Input
 
 # The tracer's properties that a farm keeps only among its inputs, and those that change no pixel.
-FILE_SETTINGS = ("sky-location", "far-sky-location", "star-catalog")
+FILE_SETTINGS = ("sky-location", "far-sky-location", "star-catalog", "disk-location")
 TUNING_SETTINGS = ("threads", "batch", "max-launch-time", "post-stats", "qos", "simulation-memory")
 
 
