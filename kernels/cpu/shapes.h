@@ -22,6 +22,7 @@
 #define SHAPE_BATCH_PIXEL_TASKS SHAPE_BATCH_PIXELS
 #define SHAPE_QUADS(name, stage) TILES(name, stage, 2)
 #define SHAPE_BATCH_QUADS SHAPE_QUADS
+#define SHAPE_TRACED_QUADS SHAPE_QUADS
 #define SHAPE_QUAD_TASKS SHAPE_QUADS
 
 /* The lanes lie along a row. */

@@ -47,6 +47,11 @@ typedef struct {
 #define GEO_SAVED_RAY_BYTES 320
 #define GEO_SAVED_PIXEL_BYTES 64
 
+/* Each warp looks at so many of a frame's tasks, for those that the lens has not shaded. */
+typedef struct {
+  int warps, tasks_each;
+} GeoScan;
+
 /* Frames of one size, in the device's memory. */
 typedef struct {
   const void *frames;

@@ -9,6 +9,8 @@
 #define ADAPTIVE_RAYS 16
 /* Of a frame with a lens. The usual share is a tenth of this. */
 #define TRACED_SHARE 0.2
+/* For each multiprocessor, to look for the cells that must be traced. Few then find more than one. */
+#define SCANNING_WARPS 160
 /* What a pixel costs where no ray is traced, in rays. */
 #define PIXEL_COST (1.0 / 8)
 /* The same for fitting a cell of the lens. */
@@ -111,11 +113,17 @@ static void run_batch_as_tasks(CudaBackend *cuda, Work work, const GeoLaunch *la
 }
 
 /* The grid has a row for each multiprocessor's worth of blocks, so that it can be cut into bands. */
-static void run_chunk_items(CudaBackend *cuda, Work work, const GeoChunk *chunk) {
-  const int threads = 4 * chunk->items, row = cuda->multiprocessors * GEO_BLOCK_THREADS;
-  work.rays = (double)threads * chunk->passes;
-  geo_cuda_run_bands(cuda, &work,
-                     grid_over(MIN(threads, row), threads, GEO_BLOCK_THREADS, row, GEO_BLOCK_THREADS));
+static void run_threads(CudaBackend *cuda, const Work *work, int threads) {
+  const int row = cuda->multiprocessors * GEO_BLOCK_THREADS;
+  geo_cuda_run_bands(cuda, work, grid_over(MIN(threads, row), threads, GEO_BLOCK_THREADS, row, GEO_BLOCK_THREADS));
+}
+
+static void run_traced_quads(CudaBackend *cuda, Work work, const GeoFrame *frame) {
+  const int tasks = geo_cells_in(frame->width) * geo_cells_in(2 * frame->height);
+  const int each = frame->lens.traced ? CLAMP(tasks / (SCANNING_WARPS * cuda->multiprocessors), 1, 32) : 1;
+  const GeoScan scan = {(tasks + each - 1) / each, each};
+  work.detail = ARGUMENT(&scan), work.rays = pixels_in(frame);
+  run_threads(cuda, &work, 32 * scan.warps);
 }
 
 void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
@@ -130,6 +138,9 @@ void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
     break;
   case GEO_SHAPE_QUADS:
     run_frames_in_bands(cuda, work, launch, FALSE);
+    break;
+  case GEO_SHAPE_TRACED_QUADS:
+    run_traced_quads(cuda, work, frame);
     break;
   case GEO_SHAPE_BATCH_PIXEL_TASKS:
     run_batch_as_tasks(cuda, work, launch);
@@ -155,7 +166,8 @@ void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
     geo_cuda_run_tasks(cuda, &work);
     break;
   case GEO_SHAPE_CHUNK_ITEMS:
-    run_chunk_items(cuda, work, &frame->chunk);
+    work.rays = 4.0 * frame->chunk.items * frame->chunk.passes;
+    run_threads(cuda, &work, 4 * frame->chunk.items);
     break;
   case GEO_SHAPE_CELLS:
     work.rays = CELL_COST * frame->lens.across * frame->lens.rows;

@@ -33,6 +33,10 @@
   stage(&frame, features, quad.left, quad.top); \
 }
 
+#define SHAPE_TRACED_QUADS(stage, features) (BAND, FRAME, const __grid_constant__ GeoScan scan) { \
+  for_traced_quads(band, &frame, scan, [&](QuadOrigin quad) { stage(&frame, features, quad.left, quad.top); }); \
+}
+
 #define SHAPE_QUAD_TASKS(stage, features) (SLICE, FRAME) { \
   persistent_loop(&slice, tasks_in(&frame), [&](uint32_t task) { \
     const QuadOrigin quad = quad_of_task(&frame, task); \

@@ -62,6 +62,18 @@ GEO_FN QuadOrigin quad_of_task(const GeoFrame *frame, uint32_t task) {
   return quad_of_warp(task % across * WARP_WIDTH, task / across * WARP_HEIGHT);
 }
 
+/* A warp's tasks are far apart in the frame, since those to be traced lie together. */
+template <typename Work> GEO_FN void for_traced_quads(GeoBand band, const GeoFrame *frame, GeoScan scan, Work work) {
+  const int warp = ((block_row(band) * gridDim.x + blockIdx.x) * GEO_BLOCK_THREADS + threadIdx.x) / 32, lane = threadIdx.x % 32;
+  const uint32_t task = warp + lane * scan.warps, across = (frame->width + WARP_WIDTH - 1) / WARP_WIDTH;
+  const bool traced = warp < scan.warps && lane < scan.tasks_each && task < tasks_in(frame) &&
+                      (!frame->lens.traced || frame->lens.traced[task / across / 2 * across + task % across]);
+  ROLLED
+  for (uint32_t left = __ballot_sync(0xffffffffu, traced); left != 0; left &= left - 1)
+    work(quad_of_task(frame, warp + (__ffs(left) - 1) * scan.warps));
+}
+static_assert(WARP_WIDTH == GEO_CELL_SIDE && 2 * WARP_HEIGHT == GEO_CELL_SIDE, "a task is half a cell");
+
 /* work(frame, column, row) for each pixel of each frame. */
 template <typename Work>
 GEO_FN void persistent_pixel_loop(const GeoSlice *slice, const GeoFrameList *list, Work work) {

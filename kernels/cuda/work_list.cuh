@@ -44,13 +44,16 @@ extern "C" __global__ void __launch_bounds__(GEO_LIST_THREADS) geo_count_levels(
   __shared__ typename Reduce::TempStorage storage;
   LevelCounts counts_by_level = 0;
   uint32_t levels = 0;
-  for (int pixel = 0; pixel < PIXELS_PER_LISTER; pixel++) {
+  const bool looks = lister_column() < frame.width && lister_row(band, 0) < frame.height &&
+                     (frame.lens.may_refine || is_traced(&frame, lister_column(), lister_row(band, 0)));
+  for (int pixel = 0; looks && pixel < PIXELS_PER_LISTER; pixel++) {
     const int level = pixel_level(&frame, lister_column(), lister_row(band, pixel));
     counts_by_level += count_of_level(level);
     levels |= level << 8 * pixel;
   }
   list.levels[this_tile(band) * GEO_LIST_THREADS + threadIdx.x] = levels;
-  counts_by_level = Reduce(storage).Sum(counts_by_level);
+  if (__syncthreads_or(levels))
+    counts_by_level = Reduce(storage).Sum(counts_by_level);
   for (int level = 1; threadIdx.x == 0 && level < GEO_LEVELS; level++)
     *start_of(&list, level, this_tile(band)) = count_in(counts_by_level, level);
 }

@@ -35,6 +35,7 @@ typedef struct __attribute__((aligned(16))) {
   /* A byte for each layer, from the front: 128, plus twice its order, plus 1 if it is seen from above. */
   uint32_t layers;
   int32_t stars; /* GEO_UNLISTED_STARS if there are too many, and each pixel must search for its own */
+  int32_t padding[4]; /* keeps each patch within one sector of a GPU's cache */
 } GeoCellHeader;
 
 typedef struct {

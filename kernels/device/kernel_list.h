@@ -39,6 +39,7 @@ typedef enum {
   GEO_SHAPE_BATCH_PIXEL_TASKS, /* the same, as tasks */
   GEO_SHAPE_BATCH_QUADS,       /* each quad of several frames */
   GEO_SHAPE_QUADS,       /* each quad of one frame, which is the kernel's argument and so quicker to read */
+  GEO_SHAPE_TRACED_QUADS, /* the same, but for those that the lens has shaded */
   GEO_SHAPE_QUAD_TASKS,  /* the same, as tasks */
   GEO_SHAPE_IMAGE_QUADS, /* the same in long rows, for a stage that is bound by memory */
   GEO_SHAPE_LISTED,      /* each pixel that is to be refined, as tasks. It has no motion blur. */
@@ -94,10 +95,11 @@ typedef enum {
   X(draft_plain, DRAFT, QUADS, 5, 0) \
   X(draft, DRAFT, BATCH_QUADS, 4, GEO_IN_VACUUM) \
   X(nodes, NODES, CHUNK_ITEMS, 4, GEO_IN_VACUUM) \
-  X(trace_far, TRACE, QUADS, 5, GEO_FROM_AFAR & ~GEO_FEATURE_HDR_SKY) \
-  X(trace, TRACE, QUADS, 4, GEO_IN_VACUUM) \
+  X(trace_far, TRACE, TRACED_QUADS, 5, GEO_FROM_AFAR & ~GEO_FEATURE_HDR_SKY) \
+  X(trace, TRACE, TRACED_QUADS, 4, GEO_IN_VACUUM) \
   X(trace_medium, TRACE, QUAD_TASKS, 3, GEO_ALL_FEATURES) \
   X(refine_far, REFINE, LISTED, 4, GEO_FROM_AFAR & ~GEO_FEATURE_MOTION_BLUR) \
+  X(refine_blurred, REFINE, LISTED_RESUMABLE, 4, GEO_FROM_AFAR & GEO_USUAL_LOOK & ~GEO_FEATURE_ANY_PROJECTION) \
   X(refine, REFINE, LISTED_RESUMABLE, 3, GEO_IN_VACUUM) \
   X(refine_medium, REFINE, LISTED_RESUMABLE, 3, GEO_ALL_FEATURES)
 
@@ -113,7 +115,7 @@ typedef enum {
 
 #define GEO_KERNELS_OF_wormhole(X) \
   X(wormhole_nodes, NODES, CHUNK_ITEMS, 5, GEO_IN_VACUUM) \
-  X(wormhole_trace, TRACE, QUADS, 5, GEO_IN_VACUUM) \
+  X(wormhole_trace, TRACE, TRACED_QUADS, 5, GEO_IN_VACUUM) \
   X(wormhole_refine_sharp, REFINE, LISTED, 5, GEO_IN_VACUUM & ~GEO_FEATURE_MOTION_BLUR) \
   X(wormhole_refine, REFINE, LISTED_RESUMABLE, 4, GEO_IN_VACUUM)
 

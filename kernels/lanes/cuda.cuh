@@ -76,6 +76,11 @@ GEO_FN void gather_four(const uint32_t *table, vint index, vuint words[4]) {
   gather_pair(table, index, words, words + 1), gather_pair(table + 2, index, words + 2, words + 3);
 }
 
+/* Starts a load that will be wanted soon. */
+GEO_FN void prefetch(const float *table, vint index) {
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(table + index));
+}
+
 /* Four numbers in a row, at an index that four divides. */
 GEO_FN void scatter_four(float *table, vint index, const real values[4], mask active) {
   if (active)

@@ -238,6 +238,7 @@ GEO_FN void scatter_four(float *table, vint index, const real values[4], mask ac
       table[LANE(index, lane) + i] = (float)LANE(values[i], lane);
 }
 
+#define prefetch(table, index) ((void)(table), (void)(index))
 #define gather gather_const
 #define pin(x) (void)(x)
 /* For a flag that another thread may set. */

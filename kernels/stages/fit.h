@@ -250,6 +250,11 @@ GEO_FN void fit_cell(const GeoFrame *frame, GeoFeatures features, vint column, i
                                  splat_int(2 * row + 2 + patch_node_y(i)));
 
   const bool has_disk = frame->optics.inner_u > frame->optics.outer_u;
+  /* Each step below would otherwise wait for memory in turn. */
+  ROLLED
+  for (int field = 0; GEO_LANES == 1 && field < GEO_RECORD_FIELDS + (has_disk ? 2 * GEO_DISK_HIT_FIELDS : 0); field++)
+    if (field < GEO_RECORD_LIGHT || field >= GEO_RECORD_FIELDS)
+      prefetch(record_field(&frame->chunk, field), fit.nodes[SOUTH_EAST]);
   Layering state = {inside, MASK_ALL, splat_int(0), splat_int(0)};
   if (has_disk)
     fit_layers(&fit, &state);
@@ -272,9 +277,8 @@ GEO_FN void fit_cell(const GeoFrame *frame, GeoFeatures features, vint column, i
       state.good &= mask_not(escapes) | fit_sky(&fit, features, end, escapes);
   }
 
-  const real header[4] = {as_real((vuint)status), as_real((vuint)order), as_real((vuint)state.described),
-                          splat(0.0f)};
-  scatter_four((float *)lens->cells, fit.word, header, state.good);
+  const Patch header = {{as_real((vuint)status), as_real((vuint)order), as_real((vuint)state.described)}};
+  store_patch(&fit, splat_int(CELL_WORD(header)), &header, state.good);
   scatter_uint(lens->traced, (lens->first_row + row) * lens->across + column,
                (vuint)vselect_int(state.good, 0, TRACED_CELL),
                lens->pass == 0 ? inside : inside & mask_not(state.good));

@@ -110,6 +110,17 @@ GEO_FN void blend_layers(const GeoFrame *frame, vint column, vint row, float sha
                    *shadow, share);
 }
 
+/* Each of a warp's 32 threads asks for 32 bytes of the cell, and for a star. */
+GEO_FN void prefetch_cell(const GeoCell *cell, const GeoCellStar *stars, GeoCellHeader header, vint thread) {
+  const int layers = (header.layers > 0) + (header.layers > 0xffu) + (header.layers > 0xffffu);
+  const vint word = thread * WORDS(GeoPatch);
+  const bool shows_sky = header.status == GEO_HIT_SKY || header.status == GEO_HIT_FAR_SKY;
+  if (any_lane(word >= (shows_sky ? 0 : WORD_OF(GeoCell, layers))) && any_lane(word < WORD_OF(GeoCell, layers) + layers * WORDS(GeoCellLayer)))
+    prefetch((const float *)cell, word);
+  if (any_lane(thread < header.stars))
+    prefetch((const float *)stars, thread * WORDS(GeoCellStar));
+}
+
 /* The pixel is `right` and `down` from the corner of the cell, whose row counts from the band's first. */
 GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int cell_column, int cell_row,
                               vint right, vint down) {
@@ -117,9 +128,10 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
   const GeoCell *cell = &lens->cells[cell_row * lens->across + cell_column];
   const GeoCellStar *stars = &lens->stars[(cell_row * lens->across + cell_column) * lens->star_capacity];
   cell_row += lens->first_row;
+  const GeoCellHeader header = cell->header;
   if (lens->traced[cell_row * lens->across + cell_column])
     return;
-  const GeoCellHeader header = cell->header;
+  prefetch_cell(cell, stars, header, right + GEO_CELL_SIDE * (down & 3));
   const bool blurred = frame_uses(frame, features, MOTION_BLUR),
              finds_edges = lens->may_refine && (!blurred || lens->pass == lens->passes / 2);
   const int samples = frame_uses(frame, features, SUBPIXEL_LENS) ? 4 : 1;

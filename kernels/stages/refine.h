@@ -62,7 +62,7 @@ GEO_FN bool refinement_advance(Refinement *refinement, const GeoFrame *frame, Ge
   Quad quad;
   quad.star_variance = star_variance_among(frame, rays);
   quad.counted = pixel->listed, quad.instants = (float)quads;
-  quad.steps = (float)(1 << pixel->level);
+  quad.steps = (float)(1 << pixel->level), quad.starts_trails = blurred && index < 0;
   quad.duration = blurred ? frame->sampling.shutter_time / (float)quads : 0;
   quad.view = viewpoint_at(frame, features, blurred, instant);
   quad.record = pixel->record + 4 * (index + blurred) * frame->chunk.items;

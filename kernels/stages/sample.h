@@ -94,7 +94,7 @@ GEO_FN void shade_sky(const GeoFrame *frame, GeoFeatures features, int status, c
     const Vec3 n = direction[part];
     const Vec3 across = vec3_sub(quad_other_vec3(direction[part], part, QUAD_ACROSS), n);
     const Vec3 down = vec3_sub(quad_other_vec3(direction[part], part, QUAD_DOWN), n);
-    if (any_lane(seen)) {
+    if (!quad->starts_trails && any_lane(seen)) {
       SkyPatch patch = sky_patch(vec3_select(escaped, n, vec3(1.0f, 0.0f, 0.0f)), across, down, escaped);
       if (trail) {
         const float sideways = quad_corner(part) & QUAD_ACROSS ? quad->moved_across : -quad->moved_across;
@@ -112,10 +112,8 @@ GEO_FN void shade_sky(const GeoFrame *frame, GeoFeatures features, int status, c
       sample_add_sky(&sample[part], frame, features, status, &patch, filter,
                      ray_sky_redshift(&ray[part], frame), seen);
     }
-    if (trail) {
+    if (trail)
       trail[part].direction = vec3_select(escaped, n, trail[part].direction);
-      trail[part].known = escaped | (trail[part].known & is_sky(ray[part].status));
-    }
   }
 }
 
@@ -172,6 +170,9 @@ GEO_LARGE_FN void sample_quad(const GeoFrame *frame, GeoFeatures features, const
         quad_any(any_part_has(ray, status)))
       shade_sky(frame, features, status, quad, ray, finds_edges, trail, sample);
   }
+  if (trail)
+    FOR_EACH_PART (part)
+      trail[part].known = is_sky(ray[part].status);
 }
 
 /* `record` is the number of the first ray, if rays are recorded. */
@@ -181,7 +182,7 @@ GEO_FN void sample_pixel_centres(const GeoFrame *frame, GeoFeatures features, vi
   quad.view = viewpoint_at(frame, features, false, 0);
   quad.record = record, quad.counted = counted;
   quad.star_variance = frame->sky.star_variance;
-  quad.instants = quad.steps = 1;
+  quad.instants = quad.steps = 1, quad.starts_trails = false;
   quad.duration = quad.moved_across = quad.moved_down = 0;
   FOR_EACH_PART (part) {
     quad.column[part] = to_real(left + (quad_corner(part) & 1)) + 0.5f;
