@@ -4,20 +4,39 @@
 #include "elements/common/errors.h"
 #include "elements/readers/bright_stars.h"
 #include "elements/readers/sky_image.h"
+#include "kernels/spacetime/spacetime.h"
 
 /* Narrower frames cannot show the fine Milky Way, which takes longer to paint than they do to render. */
 #define FINE_GALAXY_FROM_WIDTH 400
 
-/* Made once for the process, and shared by its tracers. */
-static GeoSky *built_in_sky(gboolean fine, GError **error) {
-  static GMutex lock;
-  static GeoSky *skies[2];
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  if (!skies[fine]) {
-    g_autoptr(GArray) stars = geo_bright_stars();
-    skies[fine] = geo_sky_new_galaxy(stars, fine, error);
+/* The built-in stars are drawn brighter than they are, as in a long exposure. */
+#define MAGNITUDES_GAINED 1.0f
+/* The bright ones gain this much more, from magnitude 5.5 to 2.5, so that they stand out and have halos. */
+#define MORE_MAGNITUDES_GAINED 1.5f
+/* And all are a little bluer, as on film for tungsten light. */
+#define COLOUR_INDEX_LOST 0.2f
+
+static GArray *built_in_stars(void) {
+  GArray *stars = geo_bright_stars();
+  for (guint i = 0; i < stars->len; i++) {
+    GeoCatalogStar *star = &g_array_index(stars, GeoCatalogStar, i);
+    star->magnitude -= MAGNITUDES_GAINED + MORE_MAGNITUDES_GAINED * CLAMP((5.5f - star->magnitude) / 3, 0, 1);
+    star->colour_index -= COLOUR_INDEX_LOST;
   }
-  return skies[fine];
+  return stars;
+}
+
+/* Made once for the process, and shared by its tracers. */
+static GeoSky *built_in_sky(gboolean beyond_wormhole, gboolean fine, GError **error) {
+  static GMutex lock;
+  static GeoSky *skies[2][2];
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  GeoSky **sky = &skies[beyond_wormhole][fine];
+  if (!*sky) {
+    g_autoptr(GArray) stars = beyond_wormhole ? NULL : built_in_stars();
+    *sky = geo_sky_new_galaxy(stars, fine, error);
+  }
+  return *sky;
 }
 
 static GeoSky *load(const char *path, GeoSkyFileUse use, GError **warning, GError **error) {
@@ -30,7 +49,7 @@ static GeoSky *load(const char *path, GeoSkyFileUse use, GError **warning, GErro
     return NULL;
   if (use == GEO_SKY_FILE_STARS)
     return geo_sky_new_catalog(stars, error);
-  g_autoptr(GArray) built_in = geo_bright_stars();
+  g_autoptr(GArray) built_in = built_in_stars();
   g_array_append_vals(stars, built_in->data, built_in->len);
   return geo_sky_new_galaxy(stars, use == GEO_SKY_FILE_STARS_IN_FINE_GALAXY, error);
 }
@@ -78,6 +97,10 @@ gboolean geo_sky_cache_choose(GeoSkyCache *cache, const GeoTraceSettings *settin
     keep(cache, path, settings->star_catalog_mode == GEO_CATALOG_ADD ? in_galaxy : GEO_SKY_FILE_STARS,
          "star-catalog", error);
   scene->sky_kind = GEO_SKY_DATA;
-  scene->sky = path ? cache->sky : built_in_sky(fine, error);
+  scene->sky = path ? cache->sky : built_in_sky(FALSE, fine, error);
+  const gboolean has_galaxy = is_catalog && (!path || settings->star_catalog_mode == GEO_CATALOG_ADD);
+  if (scene->sky && has_galaxy && !scene->far_sky && scene->camera &&
+      geo_metric_has(scene->camera->metric, GEO_TRAIT_TWO_SIDED))
+    return (scene->far_sky = built_in_sky(TRUE, fine, error)) != NULL;
   return scene->sky != NULL;
 }

@@ -12,11 +12,17 @@
 
 /* The seeded stars go on where the catalogue ends. */
 #define SEED 1916
-#define BRIGHTEST_SEEDED 8.0
-#define FAINTEST_SEEDED 10.8
-#define COUNT_GROWTH 2.3     /* for each magnitude */
-#define FIELD_DENSITY 9000.0 /* a steradian, far from the Milky Way */
-#define DENSITY_PER_GLOW 6.0e6
+#define BRIGHTEST_SEEDED 6.8
+#define FAINTEST_SEEDED 9.9
+#define COUNT_GROWTH 2.3      /* for each magnitude */
+#define FIELD_DENSITY 15000.0 /* a steradian, where there is no glow */
+#define DENSITY_PER_GLOW 4e6
+#define BRIGHTEST_GLOW 0.1 /* that stars crowd in proportion to */
+
+#define CLUSTERS 160
+/* Beyond a wormhole the bright stars are seeded too. */
+#define FAR_BRIGHT_STARS 24000
+#define FAR_BRIGHTEST (-4.0)
 
 /* From J2000 to galactic axes (the Hipparcos catalogue, volume 1, equation 1.5.11). */
 static const double to_galactic[3][3] = {{-0.0548755604, -0.8734370902, -0.4838350155},
@@ -34,24 +40,40 @@ static GeoCatalogStar in_galactic_frame(GeoCatalogStar star) {
   return star;
 }
 
-typedef struct {
-  const GeoCpuKernels *kernels;
-  GeoSkyImage *image;
-} Painting;
-
-static void paint_row(gpointer data, int row) {
-  const Painting *painting = data;
-  painting->kernels->paint_galaxy(painting->image, row);
+static void paint_row(gpointer painting, int row) {
+  geo_cpu_kernels(GEO_SIMD_AUTO)->paint_galaxy(painting, row);
 }
 
-static gboolean paint(int height, GeoSkyImage *image, GError **error) {
-  *image = (GeoSkyImage){2 * height, height, g_try_new(float, 6 * (gsize)height * height)};
-  if (!image->rgb)
-    return GEO_FAIL(error, GEO_ERROR_MEMORY, "There is no memory for the Milky Way");
+static void paint(GeoPainting *painting, int rows) {
   GeoWorkers *workers = geo_workers_new(0);
-  geo_workers_run(workers, height, paint_row, &(Painting){geo_cpu_kernels(GEO_SIMD_AUTO), image});
+  geo_workers_run(workers, rows, paint_row, painting);
   geo_workers_free(workers);
-  return TRUE;
+}
+
+static gboolean no_memory(GError **error) {
+  return GEO_FAIL(error, GEO_ERROR_MEMORY, "There is no memory for the Milky Way");
+}
+
+/* Gives their memory. */
+static float *paint_layers(GeoPainting *painting) {
+  const GeoLightImage layer = geo_light_image(2 * COARSE_HEIGHT, COARSE_HEIGHT);
+  const gsize floats = 3 * (gsize)layer.plane_pitch;
+  float *memory = g_try_new0(float, 3 * floats + GEO_IMAGE_SLACK);
+  if (!memory)
+    return NULL;
+  painting->stars = painting->gas = painting->dust = layer;
+  painting->stars.values = memory, painting->gas.values = memory + floats;
+  painting->dust.values = memory + 2 * floats;
+  paint(painting, COARSE_HEIGHT);
+  return memory;
+}
+
+static gboolean paint_picture(GeoPainting *painting, int height, GeoSkyImage *image) {
+  *image = (GeoSkyImage){2 * height, height, g_try_new(float, 6 * (gsize)height * height)};
+  painting->picture = image;
+  if (image->rgb)
+    paint(painting, height);
+  return image->rgb != NULL;
 }
 
 /* SplitMix64, in [0, 1). GRand is too slow to seed for every texel. */
@@ -62,42 +84,95 @@ static double next_fraction(guint64 *state) {
   return (double)((x ^ x >> 31) >> 11) * 0x1p-53;
 }
 
+/* Each magnitude has `growth` times as many stars as the one before. */
+static float next_magnitude(guint64 *state, float brightest, float faintest, float growth) {
+  const float most = powf(growth, faintest - brightest);
+  return brightest + logf(1 + (most - 1) * (float)next_fraction(state)) / logf(growth);
+}
+
+/* Most are blue-white, and the rest are cool giants. */
+static float next_colour_index(guint64 *state) {
+  const double fraction = next_fraction(state);
+  return (float)(fraction < 0.7 ? 1.2 * fraction - 0.3 : 0.54 + 3 * (fraction - 0.7));
+}
+
 /* Stars crowd where the glow is bright, so dust hides them too. Each texel draws from its own seed, so that a
  * processor which rounds the glow differently can change one star but not move the others. */
-static void scatter_stars(const GeoSkyImage *glow, GArray *stars) {
-  const double most = pow(COUNT_GROWTH, FAINTEST_SEEDED - BRIGHTEST_SEEDED), side = M_PI / glow->height;
+static void scatter_faint_stars(const GeoSkyImage *glow, guint64 seed, GArray *stars) {
+  const double side = M_PI / glow->height;
   for (int row = 0; row < glow->height; row++) {
     const double solid_angle = side * (cos(row * side) - cos((row + 1) * side));
     for (int column = 0; column < glow->width; column++) {
       const gsize texel = (gsize)row * glow->width + column;
-      guint64 state = (texel + SEED) * 0x9e3779b97f4a7c15u;
-      const double expected = solid_angle * (FIELD_DENSITY + DENSITY_PER_GLOW * glow->rgb[3 * texel + 1]);
-      for (int count = (int)(expected + next_fraction(&state)); count > 0; count--) {
+      guint64 state = (texel + seed) * 0x9e3779b97f4a7c15u;
+      const double density = FIELD_DENSITY + DENSITY_PER_GLOW * MIN(glow->rgb[3 * texel + 1], BRIGHTEST_GLOW);
+      for (int count = (int)(solid_angle * density + next_fraction(&state)); count > 0; count--) {
         GeoCatalogStar star;
         star.right_ascension = (float)(360 * (1 - (column + next_fraction(&state)) / glow->width));
         star.declination = (float)(90 - 180 * (row + next_fraction(&state)) / glow->height);
-        star.magnitude =
-            (float)(BRIGHTEST_SEEDED + log1p((most - 1) * next_fraction(&state)) / log(COUNT_GROWTH));
-        star.colour_index = (float)(1.3 * next_fraction(&state) - 0.15);
+        star.magnitude = next_magnitude(&state, BRIGHTEST_SEEDED, FAINTEST_SEEDED, COUNT_GROWTH);
+        star.colour_index = next_colour_index(&state);
         g_array_append_val(stars, star);
       }
     }
   }
 }
 
+/* Anywhere within this sine of the equator. */
+static GeoCatalogStar next_place(guint64 *state, double reach) {
+  GeoCatalogStar star = {(float)(360 * next_fraction(state))};
+  star.declination = (float)(asin(reach * (2 * next_fraction(state) - 1)) / DEGREE);
+  return star;
+}
+
+/* Young blue clusters near the plane, and now and then an old, crowded one anywhere. */
+static void scatter_clusters(guint64 state, GArray *stars) {
+  for (int i = 0; i < CLUSTERS; i++) {
+    const gboolean old = i % 8 == 0;
+    const GeoCatalogStar middle = next_place(&state, old ? 0.9 : 0.5 * next_fraction(&state));
+    const double size = next_fraction(&state), core = old ? 0.08 + 0.1 * size : 0.1 + 0.4 * size * size;
+    for (int count = (int)((old ? 500 : 60) * (0.4 + size)); count > 0; count--) {
+      /* Plummer's profile, on the sky. */
+      const double within = 0.97 * next_fraction(&state), away = core * sqrt(within / (1 - within));
+      const double angle = 2 * M_PI * next_fraction(&state);
+      GeoCatalogStar star = middle;
+      star.right_ascension += (float)(away * cos(angle) / cos(middle.declination * DEGREE));
+      star.declination += (float)(away * sin(angle));
+      star.magnitude = next_magnitude(&state, old ? 7.5f : 4.5f, FAINTEST_SEEDED, 1.7f);
+      star.colour_index = (float)(0.5 * next_fraction(&state) + (old ? 0.6 : -0.35));
+      g_array_append_val(stars, star);
+    }
+  }
+}
+
+static void scatter_bright_stars(guint64 state, GArray *stars) {
+  for (int i = 0; i < FAR_BRIGHT_STARS; i++) {
+    GeoCatalogStar star = next_place(&state, 1);
+    star.magnitude = next_magnitude(&state, FAR_BRIGHTEST, BRIGHTEST_SEEDED, 2.1f);
+    star.colour_index = 1.3f * next_colour_index(&state);
+    g_array_append_val(stars, star);
+  }
+}
+
 GArray *geo_galaxy_make(const GArray *bright_stars, gboolean fine, GeoSkyImage *glow, GError **error) {
-  if (!paint(COARSE_HEIGHT, glow, error))
-    return NULL;
+  GeoPainting painting = {bright_stars ? GEO_MILKY_WAY : GEO_FAR_GALAXY};
+  g_autofree float *layers = paint_layers(&painting);
+  if (!layers || !paint_picture(&painting, COARSE_HEIGHT, glow))
+    return no_memory(error), NULL;
+  const guint64 seed = SEED + ((guint64)painting.galaxy << 32);
   g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(GeoCatalogStar));
-  for (guint i = 0; i < bright_stars->len; i++) {
+  for (guint i = 0; bright_stars && i < bright_stars->len; i++) {
     const GeoCatalogStar star = in_galactic_frame(g_array_index(bright_stars, GeoCatalogStar, i));
     g_array_append_val(stars, star);
   }
-  scatter_stars(glow, stars);
+  if (!bright_stars)
+    scatter_bright_stars(~seed, stars);
+  scatter_clusters(seed, stars);
+  scatter_faint_stars(glow, seed, stars);
   if (fine) {
     g_free(glow->rgb);
-    if (!paint(FINE_HEIGHT, glow, error))
-      return NULL;
+    if (!paint_picture(&painting, FINE_HEIGHT, glow))
+      return no_memory(error), NULL;
   }
   return g_steal_pointer(&stars);
 }

@@ -3,6 +3,8 @@
 
 typedef struct {
   float exposure, bloom;
+  float streaks, streak_angle; /* a share of the bloom; radians */
+  int streak_count;
   int tone_map; /* GeoToneMap */
   int transfer; /* GeoTransfer */
   float peak;   /* the brightest output, in multiples of white */

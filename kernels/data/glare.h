@@ -33,3 +33,13 @@ typedef struct {
   float reach2;        /* the squared distance at which the tail steepens */
   float weight, near_weight;
 } GeoVeilPass;
+
+/* A streak's filter is a tent with this many taps from its middle to each end. */
+#define GEO_STREAK_TAPS 4
+
+typedef struct {
+  GeoLightImage from, to, glare; /* of one size */
+  float step[2];                 /* between taps, across and down */
+  int spherical;
+  float weight;
+} GeoStreakPass;

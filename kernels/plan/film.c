@@ -35,6 +35,9 @@ GeoFilm geo_plan_film(const GeoLook *look, const GeoEncoding *encoding) {
       .exposure = (float)exp2(look->exposure),
       .bloom = look->quality == GEO_QUALITY_DRAFT ? 0 : (float)look->bloom,
       .tone_map = look->tone_map,
+      .streaks = (float)look->streaks,
+      .streak_angle = (float)(fmod(look->streak_angle, 180) * M_PI / 180),
+      .streak_count = look->streak_count,
       .transfer = geo_plan_transfer(look, encoding->transfer),
       .peak = encoding->transfer == GEO_TRANSFER_PQ    ? (float)(look->peak_luminance / GEO_REFERENCE_WHITE)
               : encoding->transfer == GEO_TRANSFER_HLG ? (float)(HLG_PEAK / GEO_REFERENCE_WHITE)

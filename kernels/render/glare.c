@@ -12,10 +12,13 @@
 
 /* The glare is a sum of Gaussians of every width between these, in shares of the longer side. */
 #define NARROWEST (1.0 / 1000)
-#define WIDEST 0.3
-/* Each octave of width has the same share of the light, which gives an inverse square law. The narrowest have
- * this many octaves' more between them, for the halos of stars. */
-#define HALO_OCTAVES 4.0
+#define WIDEST 0.2
+/* Each octave of widths has this share of the light of the one before, which is a little steeper than
+ * an inverse square law. */
+#define FADING 0.8
+
+/* Streaks reach about this far, in shares of the longer side. */
+#define STREAK_LENGTH 0.4
 
 /* What a tap costs, in rays. */
 #define TAP_COST (1.0 / 32)
@@ -36,6 +39,7 @@ typedef struct {
   int count;
   double unscattered;
   GeoVeilPass veil;
+  GeoLightImage streaked[2]; /* empty without streaks */
 } Pyramid;
 
 #define RUN_PASS(pyramid, stage, pass, width, height, taps)                                                  \
@@ -44,12 +48,13 @@ typedef struct {
                                           sizeof *(pass), width, height, TAP_COST * (taps)})
 
 /* The light in the Gaussians up to this width. */
-static double octaves_within(double width) {
-  return log2(width / NARROWEST) + HALO_OCTAVES * (1 - sqrt(NARROWEST / width));
+static double light_within(double width) {
+  return 1 - pow(FADING, log2(width / NARROWEST));
 }
 
 static double scattered_within(const GeoFrame *frame, double width) {
-  return frame->film.bloom * octaves_within(CLAMP(width, NARROWEST, WIDEST)) / octaves_within(WIDEST);
+  return frame->film.bloom * (1 - frame->film.streaks) * light_within(CLAMP(width, NARROWEST, WIDEST)) /
+         light_within(WIDEST);
 }
 
 static int side_of_level(double pixels, int most) {
@@ -80,7 +85,7 @@ static void plan_levels(Pyramid *pyramid) {
     if (pixels <= MOST_IN_COARSEST)
       break;
   }
-  pyramid->veil.weight = (float)(frame->film.bloom - narrower);
+  pyramid->veil.weight = (float)(scattered_within(frame, WIDEST) - narrower);
 }
 
 static void plan_veil(Pyramid *pyramid) {
@@ -101,12 +106,13 @@ static void plan_veil(Pyramid *pyramid) {
 
 /* Gives the floats that the images take, from `memory` if that is not NULL. */
 static gsize place_images(Pyramid *pyramid, float *memory) {
-  GeoLightImage *images[2 * MAX_LEVELS + 1] = {&pyramid->veil.to};
+  GeoLightImage *images[2 * MAX_LEVELS + 3] = {&pyramid->veil.to, &pyramid->streaked[0],
+                                               &pyramid->streaked[1]};
   for (int i = 0; i < pyramid->count; i++)
-    images[2 * i + 1] = &pyramid->levels[i].light, images[2 * i + 2] = &pyramid->levels[i].glare;
+    images[2 * i + 3] = &pyramid->levels[i].light, images[2 * i + 4] = &pyramid->levels[i].glare;
   pyramid->veil.sources = memory;
   gsize floats = (gsize)GEO_SOURCE_FIELDS * pyramid->veil.count;
-  for (int i = 0; i <= 2 * pyramid->count; i++) {
+  for (int i = 0; i < 2 * pyramid->count + 3; i++) {
     images[i]->values = memory ? memory + floats : NULL;
     floats += 3 * (gsize)images[i]->plane_pitch;
   }
@@ -135,10 +141,34 @@ static void spread(const Pyramid *pyramid, int index) {
   RUN_PASS(pyramid, SPREAD, &pass, pass.to.width, pass.to.height, 13);
 }
 
+/* The strides grow evenly from a pixel, by no more than a pass's own width, so that they leave no gaps. */
+static void streak(const Pyramid *pyramid, double angle) {
+  const Level *finest = pyramid->levels;
+  const double across = finest->light.width / pyramid->width, down = finest->light.height / pyramid->height;
+  const double longest = fmax(STREAK_LENGTH * fmax(across, down) / GEO_STREAK_TAPS, 1);
+  const int passes = 1 + (int)ceil(log(longest) / log(GEO_STREAK_TAPS));
+  const GeoFilm *film = &pyramid->frame->film;
+  for (int i = 0; i < passes; i++) {
+    const double stride = pow(longest, i / fmax(passes - 1, 1)) / fmax(across, down);
+    /* The longest has half the light, the next a quarter, and so on. */
+    const double share = ldexp(1, MAX(i, 1) - passes);
+    const GeoStreakPass pass = {i ? pyramid->streaked[~i & 1] : finest->light,
+                                pyramid->streaked[i & 1],
+                                finest->glare,
+                                {(float)(stride * across * cos(angle)), (float)(-stride * down * sin(angle))},
+                                pyramid->spherical,
+                                (float)(share * film->bloom * film->streaks / film->streak_count)};
+    RUN_PASS(pyramid, STREAK, &pass, pass.to.width, pass.to.height, 8 * GEO_STREAK_TAPS);
+  }
+}
+
 void geo_glare_run(GeoBackend *backend, GeoDeviceBuffer *workspace, GeoFrame *frame) {
   Pyramid pyramid = {backend, frame, frame->projection == GEO_PROJECTION_EQUIRECTANGULAR};
   plan_levels(&pyramid);
   plan_veil(&pyramid);
+  const int streaks = frame->film.streaks > 0 ? frame->film.streak_count : 0;
+  if (streaks > 0)
+    pyramid.streaked[0] = pyramid.streaked[1] = pyramid.levels[0].light;
   float *memory = geo_device_buffer_reserve(backend, workspace, place_images(&pyramid, NULL) * sizeof(float),
                                             "the glare");
   if (!memory)
@@ -149,6 +179,8 @@ void geo_glare_run(GeoBackend *backend, GeoDeviceBuffer *workspace, GeoFrame *fr
   veil(&pyramid);
   for (int i = pyramid.count - 1; i >= 0; i--)
     spread(&pyramid, i);
+  for (int i = 0; i < streaks; i++)
+    streak(&pyramid, frame->film.streak_angle + M_PI * i / streaks);
   frame->film.unscattered = (float)pyramid.unscattered;
   frame->glow = pyramid.levels[0].glare;
   geo_light_scale(&frame->light, &frame->glow, frame->film.glow_scale);

@@ -54,17 +54,21 @@ void geo_surveys_add(GeoSurveys *surveys, const GeoScene *scene, const GeoView *
   frame->survey.light = uses.finds_glare ? memory->light : NULL;
   frame->survey.gain = uses.meters ? memory->gain : NULL;
 
-  if (survey.tracer == GEO_TRACER_HAMILTONIAN)
-    geo_chunks_run(surveys->chunks, backend, GEO_STAGE_TRACE, &survey);
-  else if (geo_kernel_find(GEO_STAGE_DRAFT, &survey))
+  const gboolean waits = geo_kernel_find(GEO_STAGE_DRAFT, &survey) != NULL;
+  if (waits)
     g_array_append_val(surveys->to_trace, survey);
+  else if (survey.tracer == GEO_TRACER_HAMILTONIAN)
+    geo_chunks_run(surveys->chunks, backend, GEO_STAGE_TRACE, &survey);
   else
     launch(backend, GEO_STAGE_TRACE, &survey, 1);
-  if (uses.meters) {
-    survey.width = survey.height = 1;
-    survey.survey.light = memory->light, survey.survey.gain = memory->gain;
+  if (!uses.meters)
+    return;
+  survey.width = survey.height = 1;
+  survey.survey.light = memory->light, survey.survey.gain = memory->gain;
+  if (waits)
     g_array_append_val(surveys->to_meter, survey);
-  }
+  else
+    launch(backend, GEO_STAGE_METER, &survey, 1);
 }
 
 static void launch_all(GeoBackend *backend, GeoStage stage, GArray *frames) {
@@ -74,6 +78,13 @@ static void launch_all(GeoBackend *backend, GeoStage stage, GArray *frames) {
 }
 
 void geo_surveys_flush(GeoSurveys *surveys) {
-  launch_all(surveys->backend, GEO_STAGE_DRAFT, surveys->to_trace);
-  launch_all(surveys->backend, GEO_STAGE_METER, surveys->to_meter);
+  GeoBackend *backend = surveys->backend;
+  if (surveys->to_trace->len == 0)
+    return;
+  if (backend->work_aside)
+    backend->work_aside(backend, TRUE);
+  launch_all(backend, GEO_STAGE_DRAFT, surveys->to_trace);
+  launch_all(backend, GEO_STAGE_METER, surveys->to_meter);
+  if (backend->work_aside)
+    backend->work_aside(backend, FALSE);
 }
