@@ -10,12 +10,26 @@ GEO_FN real trapezoid(real distance, float reach, float ramp) {
   return saturate((reach - vabs(distance)) * (1 / ramp));
 }
 
-/* The first level is a mean over boxes, which reads the frame once. The others are tents, which keep a
- * moving star's glow centred on it. */
-GEO_FN void shrink_pixel(const GeoShrinkPass *pass, vint column, int row) {
+/* For a whole `ratio`, when the weights are constants. */
+GEO_FN Vec3 evenly_shrunk_light(const GeoLightImage *from, vint column, int row, int ratio, bool boxes) {
+  const int taps = boxes ? ratio : 2 * ratio, before = boxes ? 0 : ratio / 2;
+  Vec3 sum = vec3(0.0f, 0.0f, 0.0f);
+  UNROLLED
+  for (int x = 0; x < taps; x++) {
+    const Run run = columns_within(from, false, ratio * column + (x - before));
+    UNROLLED
+    for (int y = 0; y < taps; y++) {
+      const float weight =
+          boxes ? 1 : (1 - fabsf((x + 0.5f) / ratio - 1)) * (1 - fabsf((y + 0.5f) / ratio - 1));
+      sum = vec3_add(sum, vec3_scale(load_light_run(from, &run, row_within(from, ratio * row + y - before)),
+                                     weight / (float)(ratio * ratio)));
+    }
+  }
+  return sum;
+}
+
+GEO_LARGE_FN Vec3 shrunk_light(const GeoShrinkPass *pass, vint column, int row) {
   const GeoLightImage *from = &pass->from, *to = &pass->to;
-  if (LANE(column, 0) >= to->width)
-    return;
   const float across = pass->ratio[0], down = pass->ratio[1];
   float reach = pass->boxes ? 0.5f * across + 0.5f : across, ramp = pass->boxes ? 1 : reach;
   const float height = pass->boxes ? 0.5f * down + 0.5f : down, slope = pass->boxes ? 1 : height;
@@ -35,12 +49,25 @@ GEO_FN void shrink_pixel(const GeoShrinkPass *pass, vint column, int row) {
     const Run run = columns_within(from, pass->spherical, to_int(at));
     const real share = trapezoid(at + 0.5f - x, reach, ramp);
     for (int line = top; line <= bottom; line++) {
-      const real weight = share * fminf((height - fabsf((float)line + 0.5f - y)) * (1 / slope), 1);
+      const real weight = share * trapezoid(splat((float)line + 0.5f - y), height, slope);
       sum = vec3_add(sum, vec3_scale(load_light_run(from, &run, row_within(from, line)), weight));
       total += weight;
     }
   }
-  store_light_lanes(to, column, row, vec3_scale(sum, recip(total)));
+  return vec3_scale(sum, recip(total));
+}
+
+/* The first level is a mean over boxes, which reads the frame once. The others are tents, which keep a moving
+ * star's glow centred on it. */
+GEO_FN void shrink_pixel(const GeoShrinkPass *pass, vint column, int row) {
+  if (LANE(column, 0) >= pass->to.width)
+    return;
+  const float ratio = pass->ratio[0] == pass->ratio[1] && !pass->spherical ? pass->ratio[0] : 0;
+  store_light_lanes(&pass->to, column, row,
+                    ratio == 2 && pass->boxes   ? evenly_shrunk_light(&pass->from, column, row, 2, true)
+                    : ratio == 2                ? evenly_shrunk_light(&pass->from, column, row, 2, false)
+                    : ratio == 4 && pass->boxes ? evenly_shrunk_light(&pass->from, column, row, 4, true)
+                                                : shrunk_light(pass, column, row));
 }
 
 GEO_FN void spread_pixel(const GeoSpreadPass *pass, vint column, int row) {

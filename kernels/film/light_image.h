@@ -49,9 +49,7 @@ GEO_FN int row_within(const GeoLightImage *image, int row) {
 }
 
 GEO_FN Vec3 load_light_run(const GeoLightImage *image, const Run *columns, int row) {
-  const float *red = image->values + (ptrdiff_t)row * image->pitch, *green = red + image->plane_pitch;
-  return vec3(load_run(red, columns), load_run(green, columns),
-              load_run(green + image->plane_pitch, columns));
+  return load_runs(image->values, row * image->pitch, image->plane_pitch, columns);
 }
 
 /* Interpolates at a place in the image's own pixels, from its top left corner. */

@@ -99,29 +99,33 @@ typedef struct {
   Vec3 place, light;
 } Target;
 
-GEO_FN void add_weighted(real sums[SUMS], Vec3 light, real weight) {
-  sums[0] += weight * light.x, sums[1] += weight * light.y, sums[2] += weight * light.z, sums[3] += weight;
+/* The sums: the tail's light and its weight, and the near glare's light. */
+enum { TAIL = 0, TAIL_WEIGHT = 3, NEAR = 4 };
+
+GEO_FN void add_weighted(real sums[3], Vec3 light, real weight) {
+  sums[0] += weight * light.x, sums[1] += weight * light.y, sums[2] += weight * light.z;
 }
 
-GEO_FN void add_tail(const void *data, vint index, real sums[SUMS]) {
+GEO_FN void add_source(const void *data, vint index, real sums[SUMS]) {
   const Target *target = (const Target *)data;
   const Source source = listed_source(target->pass, index);
-  const Vec3 offset = vec3_sub(source.place, target->place);
-  const real distance2 = dot(offset, offset) + source.core2;
-  add_weighted(sums, source.light, source.area * recip(distance2 * (distance2 + target->pass->reach2)));
-}
-
-/* The pyramid takes the light past the frame's edge to be as at the edge. This adds what the survey finds
- * there beyond that, with the width of the coarsest levels, as far as its rays are close enough to tell. */
-GEO_FN void add_near_excess(const void *data, vint index, real sums[SUMS]) {
-  const Target *target = (const Target *)data;
-  const Source source = listed_source(target->pass, index + target->pass->pixels);
-  const Vec3 offset = vec3_sub(source.place, target->place), excess = vec3_sub(source.light, target->light);
-  const real radius2 = 1.5f * source.core2, room = radius2 - dot(offset, offset);
-  if (!any_lane((room > 0.0f) & (source.area > 0.0f)))
+  if (!any_lane(source.area > 0.0f))
     return;
-  const real inverse = recip(radius2), bell = vmax(room, 0.0f) * inverse;
-  add_weighted(sums, vec3(vmax(excess.x, 0.0f), vmax(excess.y, 0.0f), vmax(excess.z, 0.0f)),
+  const Vec3 offset = vec3_sub(source.place, target->place);
+  const real distance2 = dot(offset, offset), softened = distance2 + source.core2;
+  const real weight = source.area * recip(softened * (softened + target->pass->reach2));
+  add_weighted(sums + TAIL, source.light, weight);
+  sums[TAIL_WEIGHT] += weight;
+
+  /* The pyramid takes the light past the frame's edge to be as at the edge. What the survey finds there
+   * beyond that is added with the width of the coarsest levels, as far as its rays are close enough to tell.
+   */
+  const real radius2 = 1.5f * source.core2;
+  if (LANE(index, 0) < target->pass->pixels || !any_lane(distance2 < radius2))
+    return;
+  const Vec3 excess = vec3_sub(source.light, target->light);
+  const real inverse = recip(radius2), bell = vmax(1.0f - distance2 * inverse, 0.0f);
+  add_weighted(sums + NEAR, vec3(vmax(excess.x, 0.0f), vmax(excess.y, 0.0f), vmax(excess.z, 0.0f)),
                (6 * GEO_VEIL_CORE * GEO_VEIL_CORE / PI) * source.area * square(inverse * bell) * bell);
 }
 
@@ -133,11 +137,11 @@ GEO_FN void veil_pixel(const GeoVeilPass *pass, vint lanes, int pixel) {
   real area;
   const Target target = {pass, place_of_pixel(pass, splat((float)column), splat((float)row), &area),
                          load_light(level, 0, splat_int(column), splat_int(row))};
-  float tail[SUMS], near[SUMS];
-  sum_terms(add_tail, &target, pass->count, tail);
-  if (!sum_terms(add_near_excess, &target, pass->count - pass->pixels, near))
+  float sums[SUMS];
+  if (!sum_terms(add_source, &target, pass->count, sums))
     return;
+  UNROLLED
   for (int i = 0; i < 3; i++)
     plane_of(&pass->to, i)[row * pass->to.pitch + column] =
-        pass->weight * tail[i] / tail[3] + pass->near_weight * near[i];
+        pass->weight * sums[TAIL + i] / sums[TAIL_WEIGHT] + pass->near_weight * sums[NEAR + i];
 }

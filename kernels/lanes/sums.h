@@ -6,7 +6,7 @@
 
 /* The count of terms is a multiple of this. */
 #define SUM_TERMS 128
-#define SUMS 4
+#define SUMS 7
 
 /* Adds the terms with these numbers, which are consecutive. */
 typedef void AddTerms(const void *data, vint term, real sums[SUMS]);
@@ -19,7 +19,6 @@ GEO_FN bool sum_terms(AddTerms *add, const void *data, int count, float totals[S
 #pragma unroll 8
   for (int term = threadIdx.x; term < count; term += SUM_TERMS)
     add(data, term, sums);
-  __syncthreads(); /* an earlier sum may still be read */
   UNROLLED
   for (int i = 0; i < SUMS; i++) {
     for (int distance = 16; distance > 0; distance /= 2)
@@ -38,18 +37,23 @@ GEO_FN bool sum_terms(AddTerms *add, const void *data, int count, float totals[S
 #define PARTIAL_SUMS 16
 
 GEO_FN bool sum_terms(AddTerms *add, const void *data, int count, float totals[SUMS]) {
-  for (int i = 0; i < SUMS; i++)
-    totals[i] = 0;
+  float partial[PARTIAL_SUMS / GEO_LANES][SUMS][GEO_LANES];
   for (int first = 0; first < PARTIAL_SUMS; first += GEO_LANES) {
-    real sums[SUMS] = {splat(0.0f), splat(0.0f), splat(0.0f), splat(0.0f)};
+    real sums[SUMS];
+    UNROLLED
+    for (int i = 0; i < SUMS; i++)
+      sums[i] = splat(0.0f);
     vint term = splat_int(first);
     FOR_EACH_LANE (lane)
       LANE(term, lane) += lane;
     for (int done = 0; done < count; done += PARTIAL_SUMS)
       add(data, term + done, sums);
-    for (int i = 0; i < SUMS; i++)
-      FOR_EACH_LANE (lane)
-        totals[i] += LANE(sums[i], lane);
+    memcpy(partial[first / GEO_LANES], sums, sizeof sums);
+  }
+  for (int i = 0; i < SUMS; i++) {
+    totals[i] = 0;
+    for (int part = 0; part < PARTIAL_SUMS; part++)
+      totals[i] += partial[part / GEO_LANES][i][part % GEO_LANES];
   }
   return true;
 }

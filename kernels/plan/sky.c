@@ -18,17 +18,18 @@
 #define GLOW_TAPS 3
 
 /* The built-in sky is in galactic coordinates, with phi = longitude + 180 degrees and theta = 90 degrees -
- * latitude. Before the user's own turn it gets this yaw, pitch and roll, which lay the Milky Way across the
- * default view with its centre beside the hole. */
-static const double galaxy_angles[3] = {-12 * DEGREE, 3 * DEGREE, -28 * DEGREE};
+ * latitude. Before the user's own turn it gets this yaw, pitch and roll, which put a dusty stretch of the Milky Way
+ * behind the hole in the default view, and its centre well to one side. The far galaxy is only tilted. */
+static const double galaxy_angles[3] = {18 * DEGREE, 13 * DEGREE, -30 * DEGREE};
+static const double far_galaxy_angles[3] = {0, 0, -24 * DEGREE};
 
 /* The sky turns as a camera at azimuth 0 would: its centre is that camera's forward, -x. */
-static void set_rotation(const GeoSky *sky, const GeoLook *look, float rotation[3][3]) {
+static void set_rotation(const GeoSky *sky, const double angles[3], const GeoLook *look, float rotation[3][3]) {
   double turn[4], own[4];
   geo_quaternion_from_angles(-fmod(look->sky_yaw, 360) * DEGREE, fmod(look->sky_pitch, 360) * DEGREE,
                              fmod(look->sky_roll, 360) * DEGREE, turn);
   if (sky && sky->galactic) {
-    geo_quaternion_from_angles(galaxy_angles[0], galaxy_angles[1], galaxy_angles[2], own);
+    geo_quaternion_from_angles(angles[0], angles[1], angles[2], own);
     geo_quaternion_multiply(turn, own, turn);
   }
   for (int row = 0; row < 3; row++) {
@@ -47,7 +48,7 @@ GeoSkyView geo_plan_sky(GeoSkyKind kind, const GeoSky *sky, const GeoLook *look,
       .brightness = (float)look->sky_brightness,
       .star_variance = (float)fmax(deviation * deviation + 1.0 / 12, SHARPEST_STAR_VARIANCE),
   };
-  set_rotation(sky, look, view.rotation);
+  set_rotation(sky, galaxy_angles, look, view.rotation);
   if (kind != GEO_SKY_DATA)
     return view;
   const GeoTexture *finest = sky->index.mips;
@@ -72,7 +73,7 @@ GeoSkyView geo_plan_far_sky(const GeoSkyView *near_view, const GeoSky *near, con
   turned.sky_roll = look->far_sky_roll + (own ? 0 : default_far_angles[2]);
   GeoSkyView view = own ? geo_plan_sky(GEO_SKY_DATA, own, &turned, width) : *near_view;
   view.least_axis_ratio2 = near_view->least_axis_ratio2;
-  set_rotation(own ? own : near, &turned, view.rotation);
+  set_rotation(own ? own : near, own ? far_galaxy_angles : galaxy_angles, &turned, view.rotation);
   for (int i = 0; i < 3; i++) {
     /* On the far side e_l points inwards, so the same theta and phi are a mirror image. */
     view.rotation[i][0] = -view.rotation[i][0];

@@ -16,13 +16,13 @@ static const Landmark nebulae[] = {
     {172, -16, 19, 12, 1.3f}, {-22, -44, 24, 7, 0.55f}, {44, 47, 22, 7, 0.4f},    {-165, 42, 20, 8, 0.5f},
 };
 
-GEO_FN void add_spiral(Clouds *clouds, real longitude, real latitude, real tangle) {
+GEO_FN void add_spiral(Clouds *clouds, real longitude, real latitude) {
   const real x = longitude * (1 / SPIRAL_RADIUS), up = (latitude - SPIRAL_LATITUDE) * (1 / SPIRAL_RADIUS);
   const real y = up * (1 / SPIRAL_FLATTENING), radius = vsqrt(x * x + y * y + 1e-4f);
   if (!any_lane(radius < 1.6f))
     return;
   const real log_radius = vlog(radius + 0.04f), along = vatan2(y, x) - SPIRAL_WINDING * log_radius;
-  const Noise spurs = sky_noise(7, along * (180 / PI), 34.0f * log_radius + 90.0f, 3, 6, 0.7f);
+  const Noise spurs = sky_noise(7, along * (180 / PI), 34.0f * log_radius + 90.0f, 3, 7, 0.75f);
   const real knots = sky_noise(8, longitude, 1.5f * latitude, 7, BROAD_BITS, 0.9f).billows;
   real sine, cosine;
   vsincos(2.0f * along + 0.32f * spurs.billows, &sine, &cosine);
@@ -33,13 +33,14 @@ GEO_FN void add_spiral(Clouds *clouds, real longitude, real latitude, real tangl
   const real bulge = vexp(-vsqrt(x * x + 2.4f * up * up + 3e-5f) * 19.0f);
 
   clouds->stars =
-      add_colour(clouds->stars, 1.25f, 0.90f, 0.55f, 1.7f * bulge + 0.30f * disk * vexp(-3.0f * radius));
-  clouds->stars = add_colour(clouds->stars, 0.42f, 0.68f, 1.45f,
-                             0.55f * disk * young * (0.14f + arms * vexp(0.22f * knots)));
+      add_colour(clouds->stars, 1.25f, 0.90f, 0.55f, 2.6f * bulge + 0.30f * disk * vexp(-3.0f * radius));
+  clouds->stars =
+      add_colour(clouds->stars, 0.52f, 0.76f, 1.40f,
+                 0.55f * disk * young * (0.14f + arms * vexp(0.30f * knots - 0.2f * spurs.ridges)));
   clouds->gas = add_colour(clouds->gas, 1.0f, 0.22f, 0.45f,
-                           0.30f * disk * young * arms * square(vmax(knots - 1.1f, 0.0f)));
-  clouds->depth += rim * saturate(9.0f * radius - 0.4f) * vexp(-1.2f * radius + 0.55f * spurs.ridges) *
-                   (0.30f + 2.2f * lanes) * vsqrt(tangle);
+                           0.22f * disk * young * arms * square(vmax(knots - 1.1f, 0.0f)));
+  clouds->depth += rim * saturate(9.0f * radius - 0.4f) * vexp(-1.2f * radius + 1.0f * spurs.ridges) *
+                   (0.42f + 1.5f * lanes);
 }
 
 GEO_FN Clouds far_galaxy_at(real longitude, float latitude) {
@@ -54,17 +55,17 @@ GEO_FN Clouds far_galaxy_at(real longitude, float latitude) {
 
   /* A nebula is a hollow in a dark cloud. Oxygen glows blue-green in its heart, and hydrogen gold and then
    * red on its walls. */
-  const real cloud = LANDMARKS(nebulae, l, b, latitude), heat = cloud * vexp(rough * 0.33f * veils.billows);
-  const real sheets = vexp(rough * 0.75f * veils.ridges - 0.1f), wall = vlog(heat + 1e-4f);
-  clouds.gas = vec3_scale(vec3(0.22f, 0.72f, 1.15f),
-                          0.10f * vsqrt(sheets) * heat * smoothstep(saturate(1.3f * heat - 0.5f)));
+  const real cloud = LANDMARKS(nebulae, l, b, latitude), heat = cloud * vexp(rough * 0.36f * veils.billows);
+  const real sheets = vexp(rough * 0.95f * veils.ridges - 0.2f), wall = vlog(heat + 1e-4f);
+  const real heart = square(vmin(heat, 2.5f)) * vsqrt(sheets);
+  clouds.gas = vec3_scale(vec3(0.36f, 0.82f, 1.10f), 0.045f * heart);
   clouds.gas =
-      add_colour(clouds.gas, 1.2f, 0.62f, 0.22f, 0.085f * sheets * vexp(-9.0f * square(wall + 0.65f)));
+      add_colour(clouds.gas, 1.2f, 0.66f, 0.30f, 0.050f * sheets * vexp(-3.5f * square(wall + 0.5f)));
   clouds.gas =
-      add_colour(clouds.gas, 1.0f, 0.20f, 0.36f, 0.026f * sheets * vexp(-1.6f * square(wall + 1.5f)));
-  clouds.gas = add_colour(clouds.gas, 0.55f, 0.40f, 1.3f, 0.012f * sheets * vsqrt(heat));
-  clouds.stars = vec3_scale(vec3(0.6f, 0.6f, 1.45f), 0.0014f + 0.006f * cloud);
-  clouds.depth = 1.5f * vsqrt(cloud * tangle) * tangle * recip(1.0f + heat * heat);
-  add_spiral(&clouds, longitude + 0.15f * clouds.east, latitude + 0.15f * clouds.north, tangle);
+      add_colour(clouds.gas, 1.0f, 0.30f, 0.32f, 0.013f * sheets * vexp(-0.9f * square(wall + 1.4f)));
+  clouds.gas = add_colour(clouds.gas, 0.50f, 0.55f, 1.2f, 0.010f * sheets * vsqrt(heat));
+  clouds.stars = vec3_scale(vec3(0.6f, 0.6f, 1.45f), 0.0012f + 0.005f * cloud);
+  clouds.depth = 2.6f * vsqrt(cloud) * square(tangle) * recip(1.0f + 0.5f * heat);
+  add_spiral(&clouds, longitude + 0.15f * clouds.east, latitude + 0.15f * clouds.north);
   return clouds;
 }

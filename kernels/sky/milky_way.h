@@ -64,10 +64,10 @@ GEO_FN Clouds milky_way_at(real longitude, float latitude) {
   const real inner = vexp(round_sky * (-0.5f / (52 * 52)));
   const float off_poles = cosf(latitude * (PI / 180));
   const real thick = off_poles * vexp(height * (-1 / 14.0f));
-  const real disk = (0.42f + 1.0f * inner) * (vexp(height * (-1 / 3.4f)) + 0.045f * thick);
+  const real disk = (0.5f + 1.2f * inner) * (vexp(height * (-1 / 3.4f)) + 0.045f * thick);
   const real bulge = 5.5f * off_poles * vexp(-vsqrt(round_sky * (1 / 18.0f) + b * b * (1 / 7.0f) + 0.3f));
   const real crowds = LANDMARKS(star_clouds, lerp(longitude, l, 0.4f), lerp(latitude, b, 0.4f), latitude);
-  Vec3 stars = vec3_scale(vec3_lerp(vec3(0.50f, 0.76f, 1.50f), vec3(0.60f, 0.82f, 1.45f), inner),
+  Vec3 stars = vec3_scale(vec3_lerp(vec3(0.56f, 0.78f, 1.40f), vec3(0.70f, 0.86f, 1.32f), inner),
                           disk + 0.7f * crowds);
   stars = vec3_scale(add_colour(stars, 1.30f, 0.98f, 0.66f, bulge), vexp(0.24f * rough * clumps.billows));
   /* Faint stars everywhere, which are what outlines a bare shadow. */
