@@ -22,7 +22,8 @@ typedef struct {
   int flat;         /* that is a length on the screen at infinity, and not an angle */
   float axes[3][3]; /* from the spiral's axes to the camera's */
 
-  float window;     /* 1 / the squared chord from the frame's middle to its side; 0 weighs all rays alike */
-  float key, least; /* the gain is key / (least + the mean light), */
-  float adaptation; /* to this power */
+  float across_share; /* of a second survey, whose planes follow: see plan/survey.c */
+  float window;       /* 1 / the squared chord from the frame's middle to its side; 0 weighs all rays alike */
+  float key, least;   /* the gain is key / hypot(least, the mean light), */
+  float adaptation;   /* to this power */
 } GeoSurvey;

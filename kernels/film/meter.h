@@ -15,7 +15,10 @@ GEO_FN void add_metered_light(const void *data, vint index, real sums[SUMS]) {
   /* A field that is narrower than the steps between rays takes in the nearest few. */
   const real away = dot(chord, chord) * survey->window * recip(1.0f + square(ray.reach) * survey->window);
   const real weight = ray.area * recip(1.0f + away * away * away);
-  const Vec3 light = load_light_lanes(survey->light, GEO_SURVEY_RAYS, index);
+  Vec3 light = load_light_lanes(survey->light, GEO_SURVEY_RAYS, index);
+  if (survey->across_share > 0)
+    light = vec3_lerp(light, load_light_lanes(survey->light, GEO_SURVEY_RAYS, index + 3 * GEO_SURVEY_RAYS),
+                      splat(survey->across_share));
   sums[0] += weight;
   sums[1] += weight * ((light.x + light.y + light.z) * (1.0f / 3));
 }
@@ -27,7 +30,8 @@ GEO_FN void meter_survey(const GeoFrame *frame, GeoFeatures features, vint colum
   float totals[SUMS];
   if (!sum_terms(add_metered_light, survey, GEO_SURVEY_RAYS, totals))
     return;
-  const real mean = vmin(splat(totals[1] / totals[0]), 1e30f);
-  const real gain = vpow(survey->key * recip(survey->least + mean), survey->adaptation);
+  const real mean = vmin(splat(totals[1] / totals[0]), 1e18f);
+  const real gain =
+      vpow(survey->key * vrsqrt(survey->least * survey->least + mean * mean), survey->adaptation);
   *survey->gain = LANE(gain, 0);
 }

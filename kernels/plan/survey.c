@@ -8,10 +8,14 @@
 #define SCREEN_REACH 6.0
 
 /* The mean light that the meter aims for, which is about that of the default view. */
-#define KEY 0.2
-/* The most that it brightens: a sky, which is meant to be dark if it was made so, and anything at all. */
-#define MOST_SKY_GAIN 5.0
+#define KEY 0.28
+/* The most that it brightens: stars, a picture that someone has already exposed, and a scene with no sky. */
+#define MOST_STAR_GAIN 4.0
+#define MOST_PICTURE_GAIN 1.5
 #define MOST_GAIN 256.0
+
+/* Nearer than this to the plane of a disk, in radians, the survey keeps its distance. */
+#define CLEARANCE 0.16
 
 /* Stars that are this wide, in steps between rays, keep their light wherever they fall. */
 #define STAR_VARIANCE 0.33f
@@ -20,18 +24,13 @@ static gboolean is_round(const GeoFrame *frame) {
   return frame->projection == GEO_PROJECTION_EQUIRECTANGULAR;
 }
 
-static gboolean is_flat(const GeoFrame *frame) {
-  return !is_round(frame) && frame->projection != GEO_PROJECTION_PERSPECTIVE &&
-         frame->projection != GEO_PROJECTION_FISHEYE;
-}
-
 GeoSurveyUses geo_survey_uses(const GeoLook *look, const GeoFrame *frame) {
   if (frame->pixels.layout == GEO_LAYOUT_RAY_MAP || geo_disk_has(look->disk, GEO_MATTER_RADIO))
     return (GeoSurveyUses){FALSE, FALSE};
   return (GeoSurveyUses){look->auto_exposure > 0 && look->tone_map != GEO_TONE_NONE &&
                              frame->pixels.layout != GEO_LAYOUT_LIGHT_MAP,
                          frame->film.bloom > 0 && !is_round(frame) &&
-                             (!is_flat(frame) || frame->projection == GEO_PROJECTION_PLANE)};
+                             frame->projection != GEO_PROJECTION_POLAR};
 }
 
 static double dot(const double a[3], const double b[3]) {
@@ -81,27 +80,47 @@ static void turn_viewpoint(GeoFrame *survey, double axes[3][3]) {
 
 static GeoSurvey plan_meter(const GeoScene *scene, const GeoFrame *frame) {
   const GeoCameraInstant *instant = &scene->camera->instants[GEO_CAMERA_MIDDLE];
-  const gboolean flat = is_flat(frame);
+  const gboolean flat = geo_projection_is_screen(frame->projection);
   const double core = flat ? CORE_RADIUS : 1 / (0.5 + fmax(instant->position[0], 0) / CORE_RADIUS);
   const double chord = flat ? instant->field / 2 : 2 * sin(instant->field / 4);
   const double sky = frame->sky.kind == GEO_SKY_BLACK ? 0 : frame->sky.brightness;
   return (GeoSurvey){
+      .is_traced = TRUE,
       .core = (float)core,
       .rate = (float)asinh((flat ? SCREEN_REACH * chord : M_PI) / core),
       .flat = flat,
       .window = is_round(frame) ? 0 : (float)(1 / (chord * chord)),
       .key = (float)KEY,
-      .least = (float)(KEY / MOST_GAIN + sky * KEY / MOST_SKY_GAIN),
+      .least = (float)(KEY / MOST_GAIN + sky * KEY / (frame->sky.lods ? MOST_STAR_GAIN : MOST_PICTURE_GAIN)),
       .adaptation = (float)scene->look->auto_exposure,
   };
 }
 
-GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, GeoFrame *frame,
+/* Just over a thin disk the nearest gas hides the rest, and in its plane half of the view changes at once. So
+ * that the exposure passes through evenly, the survey is made from a little way off, and near the plane the
+ * meter blends it with one from the other side. Gives that one's share. */
+static double stand_clear(const GeoScene *scene, const GeoView *view, gboolean across, GeoCamera *moved) {
+  const double *position = scene->camera->instants[GEO_CAMERA_MIDDLE].position,
+               latitude = M_PI / 2 - position[1];
+  const double clearance = CLEARANCE * CLAMP(3 - 2 * fabs(position[0]) / view->disk.outer, 0, 1);
+  if (!geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE) || geo_projection_is_screen(moved->projection) ||
+      fabs(latitude) >= clearance)
+    return 0;
+  const double height = fabs(latitude) / clearance;
+  const double lifted = copysign(clearance * (1 + height * height) / 2, across ? -latitude : latitude);
+  for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
+    moved->instants[i].position[1] = M_PI / 2 - lifted;
+  return (1 - height) * (1 - height) * (2 + height) / 4;
+}
+
+GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, const GeoFrame *frame, gboolean across,
                          GByteArray *viewpoints) {
-  frame->survey = plan_meter(scene, frame);
+  GeoCamera camera = *scene->camera;
   GeoFrame survey = *frame;
+  survey.survey = plan_meter(scene, frame);
+  survey.survey.across_share = (float)stand_clear(scene, view, across, &camera);
   survey.width = GEO_SURVEY_WIDTH, survey.height = GEO_SURVEY_HEIGHT;
-  survey.projection = frame->survey.flat ? GEO_PROJECTION_PLANE : GEO_PROJECTION_FISHEYE;
+  survey.projection = survey.survey.flat ? GEO_PROJECTION_PLANE : GEO_PROJECTION_FISHEYE;
   survey.sampling = (GeoSampling){0};
   survey.pixels = (GeoPixels){.layout = GEO_LAYOUT_PACKED};
   survey.counters = NULL;
@@ -114,14 +133,12 @@ GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, GeoFrame *f
 
   GeoView between_eyes = *view;
   between_eyes.eyes = survey.eye_positions = 1;
-  geo_plan_eye(scene, &between_eyes, 0, &survey, viewpoints);
+  geo_plan_eye(&(GeoScene){&camera, scene->look}, &between_eyes, 0, &survey, viewpoints);
   double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-  if (!frame->survey.flat)
+  if (!survey.survey.flat)
     find_hole(&survey.optics_f64.viewpoint, axes);
   turn_viewpoint(&survey, axes);
   for (int i = 0; i < 9; i++)
-    frame->survey.axes[i / 3][i % 3] = (float)axes[i % 3][i / 3];
-  survey.survey = frame->survey;
-  survey.survey.is_traced = TRUE;
+    survey.survey.axes[i / 3][i % 3] = (float)axes[i % 3][i / 3];
   return survey;
 }

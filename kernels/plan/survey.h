@@ -10,5 +10,7 @@ typedef struct {
 /* For a frame whose contents are planned. */
 GeoSurveyUses geo_survey_uses(const GeoLook *look, const GeoFrame *frame);
 
-/* Sets frame->survey but for its memory, and gives the frame that traces it. `viewpoints` is scratch. */
-GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, GeoFrame *frame, GByteArray *viewpoints);
+/* Gives the frame that traces the survey, without its memory. `across` asks for the second one, from the
+ * other side of the disk's plane. `viewpoints` is scratch. */
+GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, const GeoFrame *frame, gboolean across,
+                         GByteArray *viewpoints);

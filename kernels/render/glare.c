@@ -141,17 +141,17 @@ static void spread(const Pyramid *pyramid, int index) {
   RUN_PASS(pyramid, SPREAD, &pass, pass.to.width, pass.to.height, 13);
 }
 
-/* The strides grow evenly from a pixel, by no more than a pass's own width, so that they leave no gaps. */
+/* The strides grow evenly from a pixel, by less than a pass's own width, so that they leave no gaps. */
 static void streak(const Pyramid *pyramid, double angle) {
   const Level *finest = pyramid->levels;
   const double across = finest->light.width / pyramid->width, down = finest->light.height / pyramid->height;
   const double longest = fmax(STREAK_LENGTH * fmax(across, down) / GEO_STREAK_TAPS, 1);
-  const int passes = 1 + (int)ceil(log(longest) / log(GEO_STREAK_TAPS));
+  const int passes = 1 + (int)ceil(log(longest) / log(GEO_STREAK_TAPS - 1));
   const GeoFilm *film = &pyramid->frame->film;
   for (int i = 0; i < passes; i++) {
     const double stride = pow(longest, i / fmax(passes - 1, 1)) / fmax(across, down);
-    /* The longest has half the light, the next a quarter, and so on. */
-    const double share = ldexp(1, MAX(i, 1) - passes);
+    /* The longer passes have less light, so that a streak fades away. */
+    const double share = 2.0 * (passes - i) / (passes * (passes + 1));
     const GeoStreakPass pass = {i ? pyramid->streaked[~i & 1] : finest->light,
                                 pyramid->streaked[i & 1],
                                 finest->glare,

@@ -2,7 +2,7 @@
 
 /* What a survey has in the back end's memory. Nothing reads its edges or its count of unresolved rays. */
 typedef struct {
-  float light[3 * GEO_SURVEY_RAYS];
+  float light[2][3 * GEO_SURVEY_RAYS]; /* the second from across the disk's plane */
   float gain[32];
 } Memory;
 
@@ -36,6 +36,22 @@ static void launch(GeoBackend *backend, GeoStage stage, const GeoFrame *frames, 
   backend->launch(backend, &(GeoLaunch){geo_kernel_find(stage, frames), frames, (int)count});
 }
 
+/* Gives whether the survey waits for the next flush. */
+static gboolean trace(GeoSurveys *surveys, GeoFrame survey, BatchMemory *batch, float *light) {
+  GeoBackend *backend = surveys->backend;
+  survey.light = geo_light_image(survey.width, survey.height);
+  survey.light.values = light;
+  survey.edge_buffer = batch->edges, survey.unresolved = batch->unresolved;
+  const gboolean waits = geo_kernel_find(GEO_STAGE_DRAFT, &survey) != NULL;
+  if (waits)
+    g_array_append_val(surveys->to_trace, survey);
+  else if (survey.tracer == GEO_TRACER_HAMILTONIAN)
+    geo_chunks_run(surveys->chunks, backend, GEO_STAGE_TRACE, &survey);
+  else
+    launch(backend, GEO_STAGE_TRACE, &survey, 1);
+  return waits;
+}
+
 void geo_surveys_add(GeoSurveys *surveys, const GeoScene *scene, const GeoView *view, GeoFrame *frame) {
   GeoBackend *backend = surveys->backend;
   const GeoSurveyUses uses = geo_survey_uses(scene->look, frame);
@@ -47,24 +63,18 @@ void geo_surveys_add(GeoSurveys *surveys, const GeoScene *scene, const GeoView *
   if (!batch || backend->error)
     return;
   Memory *memory = &batch->surveys[surveys->count++];
-  GeoFrame survey = geo_plan_survey(scene, view, frame, surveys->viewpoints);
-  survey.light = geo_light_image(survey.width, survey.height);
-  survey.light.values = memory->light;
-  survey.edge_buffer = batch->edges, survey.unresolved = batch->unresolved;
-  frame->survey.light = uses.finds_glare ? memory->light : NULL;
-  frame->survey.gain = uses.meters ? memory->gain : NULL;
-
-  const gboolean waits = geo_kernel_find(GEO_STAGE_DRAFT, &survey) != NULL;
-  if (waits)
-    g_array_append_val(surveys->to_trace, survey);
-  else if (survey.tracer == GEO_TRACER_HAMILTONIAN)
-    geo_chunks_run(surveys->chunks, backend, GEO_STAGE_TRACE, &survey);
-  else
-    launch(backend, GEO_STAGE_TRACE, &survey, 1);
+  GeoFrame survey = geo_plan_survey(scene, view, frame, FALSE, surveys->viewpoints);
+  const gboolean waits = trace(surveys, survey, batch, memory->light[0]);
+  frame->survey = survey.survey;
+  frame->survey.is_traced = FALSE;
+  frame->survey.light = uses.finds_glare ? memory->light[0] : NULL;
   if (!uses.meters)
     return;
+  if (survey.survey.across_share > 0)
+    trace(surveys, geo_plan_survey(scene, view, frame, TRUE, surveys->viewpoints), batch, memory->light[1]);
   survey.width = survey.height = 1;
-  survey.survey.light = memory->light, survey.survey.gain = memory->gain;
+  survey.survey.light = memory->light[0];
+  survey.survey.gain = frame->survey.gain = memory->gain;
   if (waits)
     g_array_append_val(surveys->to_meter, survey);
   else

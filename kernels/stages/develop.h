@@ -93,11 +93,7 @@ GEO_FN void develop_quad(const GeoFrame *frame, GeoFeatures features, vint left,
   for (int part = 0; part < 4; part++)
     light[part] = vec3_scale(light[part], gain);
   if (!frame_uses(frame, features, ANY_FILM)) {
-    /* Side by side, the four keep the CPU's divider busy. */
-    UNROLLED
-    for (int part = 0; part < 4; part++)
-      light[part] = expose_film(&frame->film, true, light[part]);
-    store_colours(frame, true, left, top, light);
+    store_quad(frame, 0, left, top, light);
     return;
   }
   if (frame->film.false_colour > 0)
