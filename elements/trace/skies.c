@@ -9,19 +9,23 @@
 /* Narrower frames cannot show the fine Milky Way, which takes longer to paint than they do to render. */
 #define FINE_GALAXY_FROM_WIDTH 400
 
-/* The built-in stars are drawn brighter than they are, as in a long exposure. */
-#define MAGNITUDES_GAINED 1.0f
-/* The bright ones gain this much more, from magnitude 5.5 to 2.5, so that they stand out and have halos. */
-#define MORE_MAGNITUDES_GAINED 1.5f
-/* And all are a little bluer, as on film for tungsten light. */
-#define COLOUR_INDEX_LOST 0.2f
+/* The brightest built-in stars are drawn brighter still, so that they stand out and have halos. They gain up
+ * to this many magnitudes, from none at FAINTEST_TO_GAIN to all at FAINTEST_TO_GAIN_ALL. */
+#define MAGNITUDES_GAINED 2.5f
+#define FAINTEST_TO_GAIN 6.2f
+#define FAINTEST_TO_GAIN_ALL 3.0f
+/* Their colours are moved away from white too. */
+#define WHITE_COLOUR_INDEX 0.7f
+#define COLOUR_STRETCH 1.3f
 
 static GArray *built_in_stars(void) {
   GArray *stars = geo_bright_stars();
   for (guint i = 0; i < stars->len; i++) {
     GeoCatalogStar *star = &g_array_index(stars, GeoCatalogStar, i);
-    star->magnitude -= MAGNITUDES_GAINED + MORE_MAGNITUDES_GAINED * CLAMP((5.5f - star->magnitude) / 3, 0, 1);
-    star->colour_index -= COLOUR_INDEX_LOST;
+    const float share =
+        CLAMP((FAINTEST_TO_GAIN - star->magnitude) / (FAINTEST_TO_GAIN - FAINTEST_TO_GAIN_ALL), 0, 1);
+    star->magnitude -= share * MAGNITUDES_GAINED;
+    star->colour_index += share * (COLOUR_STRETCH - 1) * (star->colour_index - WHITE_COLOUR_INDEX);
   }
   return stars;
 }

@@ -10,19 +10,19 @@
 #define COARSE_HEIGHT 512
 #define FINE_HEIGHT 2048
 
-/* The seeded stars go on where the catalogue ends. */
+/* The seeded stars go on from where the catalogue thins out. */
 #define SEED 1916
-#define BRIGHTEST_SEEDED 6.8
-#define FAINTEST_SEEDED 9.9
+#define BRIGHTEST_SEEDED 7.5
+#define FAINTEST_SEEDED 10.4
 #define COUNT_GROWTH 2.3      /* for each magnitude */
 #define FIELD_DENSITY 15000.0 /* a steradian, where there is no glow */
-#define DENSITY_PER_GLOW 4e6
-#define BRIGHTEST_GLOW 0.1 /* that stars crowd in proportion to */
+#define DENSITY_PER_GLOW 6.5e6
+#define BRIGHTEST_GLOW 0.06 /* that stars crowd in proportion to */
 
 #define CLUSTERS 160
 /* Beyond a wormhole the bright stars are seeded too. */
 #define FAR_BRIGHT_STARS 24000
-#define FAR_BRIGHTEST (-4.0)
+#define FAR_BRIGHTEST (-3.8)
 
 /* From J2000 to galactic axes (the Hipparcos catalogue, volume 1, equation 1.5.11). */
 static const double to_galactic[3][3] = {{-0.0548755604, -0.8734370902, -0.4838350155},
@@ -138,7 +138,7 @@ static void scatter_clusters(guint64 state, GArray *stars) {
       GeoCatalogStar star = middle;
       star.right_ascension += (float)(away * cos(angle) / cos(middle.declination * DEGREE));
       star.declination += (float)(away * sin(angle));
-      star.magnitude = next_magnitude(&state, old ? 7.5f : 4.5f, FAINTEST_SEEDED, 1.7f);
+      star.magnitude = next_magnitude(&state, old ? 8.0f : 5.5f, FAINTEST_SEEDED, 1.7f);
       star.colour_index = (float)(0.5 * next_fraction(&state) + (old ? 0.6 : -0.35));
       g_array_append_val(stars, star);
     }
@@ -148,7 +148,7 @@ static void scatter_clusters(guint64 state, GArray *stars) {
 static void scatter_bright_stars(guint64 state, GArray *stars) {
   for (int i = 0; i < FAR_BRIGHT_STARS; i++) {
     GeoCatalogStar star = next_place(&state, 1);
-    star.magnitude = next_magnitude(&state, FAR_BRIGHTEST, BRIGHTEST_SEEDED, 2.1f);
+    star.magnitude = next_magnitude(&state, FAR_BRIGHTEST, BRIGHTEST_SEEDED, 2.0f);
     star.colour_index = 1.3f * next_colour_index(&state);
     g_array_append_val(stars, star);
   }

@@ -19,7 +19,7 @@ typedef struct {
 } GeoSpreadPass;
 
 /* The radius within which the tail is flat, in pixels of the coarsest level, where the pyramid takes over. */
-#define GEO_VEIL_CORE 1.9f
+#define GEO_VEIL_CORE 1.6f
 #define GEO_SOURCE_FIELDS 8
 
 typedef struct {

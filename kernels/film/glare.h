@@ -70,6 +70,12 @@ GEO_FN void shrink_pixel(const GeoShrinkPass *pass, vint column, int row) {
                                                 : shrunk_light(pass, column, row));
 }
 
+/* The binomial filter would give a bright star a squarish halo. With these weights the fourth cumulants of a
+ * level's whole blur, shrinking and enlarging included, are the same in every direction. */
+GEO_FN float round_blur(int x, int y) {
+  return x && y ? 4.0f / 120 : x || y ? 19.0f / 120 : 28.0f / 120;
+}
+
 GEO_FN void spread_pixel(const GeoSpreadPass *pass, vint column, int row) {
   const GeoLightImage *level = &pass->level;
   if (LANE(column, 0) >= level->width)
@@ -82,7 +88,7 @@ GEO_FN void spread_pixel(const GeoSpreadPass *pass, vint column, int row) {
     UNROLLED
     for (int y = -1; y <= 1; y++)
       sum = vec3_add(sum, vec3_scale(load_light_run(level, &run, row_within(level, row + y)),
-                                     pass->weight * ((x ? 0.25f : 0.5f) * (y ? 0.25f : 0.5f))));
+                                     pass->weight * round_blur(x, y)));
   }
   store_light_lanes(&pass->to, column, row, sum);
 }

@@ -10,7 +10,7 @@
 /* The mean light that the meter aims for, which is about that of the default view. */
 #define KEY 0.28
 /* The most that it brightens: stars, a picture that someone has already exposed, and a scene with no sky. */
-#define MOST_STAR_GAIN 4.0
+#define MOST_STAR_GAIN 8.0
 #define MOST_PICTURE_GAIN 1.5
 #define MOST_GAIN 256.0
 

@@ -73,6 +73,11 @@ GEO_FN Vec3 add_colour(Vec3 light, float red, float green, float blue, real amou
   return vec3_add(light, vec3_scale(vec3(red, green, blue), amount));
 }
 
+GEO_FN Clouds dimmed(Clouds clouds, float share) {
+  clouds.stars = vec3_scale(clouds.stars, share), clouds.gas = vec3_scale(clouds.gas, share);
+  return clouds;
+}
+
 GEO_FN void store_clouds(const GeoPainting *painting, vint column, int row, const Clouds *clouds) {
   store_light_lanes(&painting->stars, column, row, clouds->stars);
   store_light_lanes(&painting->gas, column, row, clouds->gas);

@@ -35,7 +35,7 @@ GEO_FN void add_spiral(Clouds *clouds, real longitude, real latitude) {
   clouds->stars =
       add_colour(clouds->stars, 1.25f, 0.90f, 0.55f, 2.6f * bulge + 0.30f * disk * vexp(-3.0f * radius));
   clouds->stars =
-      add_colour(clouds->stars, 0.52f, 0.76f, 1.40f,
+      add_colour(clouds->stars, 0.42f, 0.70f, 1.60f,
                  0.55f * disk * young * (0.14f + arms * vexp(0.30f * knots - 0.2f * spurs.ridges)));
   clouds->gas = add_colour(clouds->gas, 1.0f, 0.22f, 0.45f,
                            0.22f * disk * young * arms * square(vmax(knots - 1.1f, 0.0f)));
@@ -58,7 +58,7 @@ GEO_FN Clouds far_galaxy_at(real longitude, float latitude) {
   const real cloud = LANDMARKS(nebulae, l, b, latitude), heat = cloud * vexp(rough * 0.36f * veils.billows);
   const real sheets = vexp(rough * 0.95f * veils.ridges - 0.2f), wall = vlog(heat + 1e-4f);
   const real heart = square(vmin(heat, 2.5f)) * vsqrt(sheets);
-  clouds.gas = vec3_scale(vec3(0.36f, 0.82f, 1.10f), 0.045f * heart);
+  clouds.gas = vec3_scale(vec3(0.24f, 0.80f, 1.20f), 0.045f * heart);
   clouds.gas =
       add_colour(clouds.gas, 1.2f, 0.66f, 0.30f, 0.050f * sheets * vexp(-3.5f * square(wall + 0.5f)));
   clouds.gas =
@@ -67,5 +67,5 @@ GEO_FN Clouds far_galaxy_at(real longitude, float latitude) {
   clouds.stars = vec3_scale(vec3(0.6f, 0.6f, 1.45f), 0.0012f + 0.005f * cloud);
   clouds.depth = 2.6f * vsqrt(cloud) * square(tangle) * recip(1.0f + 0.5f * heat);
   add_spiral(&clouds, longitude + 0.15f * clouds.east, latitude + 0.15f * clouds.north);
-  return clouds;
+  return dimmed(clouds, 0.7f);
 }

@@ -48,8 +48,6 @@ static const Landmark blue_nebulae[] = {
     {166.6f, -23.5f, 0.6f, 0.6f, 0.6f}, /* the Pleiades */
 };
 
-#define MILKY_WAY_BRIGHTNESS 0.085f
-
 GEO_FN Clouds milky_way_at(real longitude, float latitude) {
   const float rough = roughness_at(latitude);
   Clouds clouds;
@@ -67,11 +65,11 @@ GEO_FN Clouds milky_way_at(real longitude, float latitude) {
   const real disk = (0.5f + 1.2f * inner) * (vexp(height * (-1 / 3.4f)) + 0.045f * thick);
   const real bulge = 5.5f * off_poles * vexp(-vsqrt(round_sky * (1 / 18.0f) + b * b * (1 / 7.0f) + 0.3f));
   const real crowds = LANDMARKS(star_clouds, lerp(longitude, l, 0.4f), lerp(latitude, b, 0.4f), latitude);
-  Vec3 stars = vec3_scale(vec3_lerp(vec3(0.56f, 0.78f, 1.40f), vec3(0.70f, 0.86f, 1.32f), inner),
+  Vec3 stars = vec3_scale(vec3_lerp(vec3(0.46f, 0.72f, 1.65f), vec3(0.60f, 0.80f, 1.58f), inner),
                           disk + 0.7f * crowds);
-  stars = vec3_scale(add_colour(stars, 1.30f, 0.98f, 0.66f, bulge), vexp(0.24f * rough * clumps.billows));
+  stars = vec3_scale(add_colour(stars, 1.45f, 0.98f, 0.52f, bulge), vexp(0.24f * rough * clumps.billows));
   /* Faint stars everywhere, which are what outlines a bare shadow. */
-  clouds.stars = vec3_scale(add_colour(stars, 0.5f, 0.7f, 1.4f, splat(0.016f)), MILKY_WAY_BRIGHTNESS);
+  clouds.stars = add_colour(stars, 0.40f, 0.62f, 1.6f, splat(0.02f));
 
   const real lane = (0.45f + 1.3f * inner) * vexp(square(b - 0.3f) * (-0.5f / 3.5f)) + 0.42f * thick;
   const real tangle = vexp(rough * (0.62f * wisps.billows + 0.55f * wisps.ridges) - 0.5f);
@@ -82,8 +80,8 @@ GEO_FN Clouds milky_way_at(real longitude, float latitude) {
                         0.035f * vexp(height * (-1 / 3.0f) - 1.0f * rough * clumps.billows);
   /* Far from the plane, dust shines by the galaxy's light. */
   const real cirrus = 0.006f * rough * vmin(tangle, 5.0f);
-  const Vec3 gas = add_colour(vec3_scale(vec3(1.0f, 0.27f, 0.42f), hydrogen), 0.4f, 0.65f, 1.5f,
+  const Vec3 gas = add_colour(vec3_scale(vec3(1.1f, 0.22f, 0.40f), hydrogen), 0.4f, 0.65f, 1.5f,
                               LANDMARKS(blue_nebulae, l, b, latitude));
-  clouds.gas = vec3_scale(add_colour(gas, 0.9f, 0.85f, 1.1f, cirrus), MILKY_WAY_BRIGHTNESS);
-  return clouds;
+  clouds.gas = add_colour(gas, 0.9f, 0.85f, 1.1f, cirrus);
+  return dimmed(clouds, 0.05f);
 }

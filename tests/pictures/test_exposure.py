@@ -86,7 +86,7 @@ def test_turning_a_panorama_leaves_it_alone(tracer):
     ("keys", "brightness"),
     [
         ("time,distance,yaw,fov\n0,600,0,40\n59,600,40,40\n", 3000),
-        ("time,distance\n0,60\n59,10\n", 3),
+        ("time,distance\n0,60\n59,16\n", 3),
         ("time,distance,inclination,pitch,fov\n0,12,78,15,90\n59,12,102,15,90\n", 3),
     ],
     ids=["pan", "approach", "through-the-disk"],
