@@ -21,7 +21,7 @@
 
 #define CLUSTERS 160
 /* Beyond a wormhole the bright stars are seeded too. */
-#define FAR_BRIGHT_STARS 24000
+#define FAR_BRIGHT_STARS 14000
 #define FAR_BRIGHTEST (-3.8)
 
 /* From J2000 to galactic axes (the Hipparcos catalogue, volume 1, equation 1.5.11). */

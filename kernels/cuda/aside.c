@@ -2,13 +2,9 @@
  * has priority, so it runs in the midst of the frame before. */
 #include "kernels/cuda/device.h"
 
-/* The driver takes the highest priority that the device has. */
-#define HIGHEST_PRIORITY (-100)
-
 gboolean geo_cuda_start_aside(CudaBackend *cuda) {
   return CALL(cuda, cuEventCreate, &cuda->aside.handover, CU_EVENT_DISABLE_TIMING) &&
-         CALL(cuda, cuStreamCreateWithPriority, &cuda->aside.stream, CU_STREAM_NON_BLOCKING,
-              HIGHEST_PRIORITY);
+         CALL(cuda, cuStreamCreateWithPriority, &cuda->aside.stream, CU_STREAM_NON_BLOCKING, -1);
 }
 
 void geo_cuda_clear_aside(CudaBackend *cuda) {

@@ -18,13 +18,15 @@
 #define GLOW_TAPS 3
 
 /* The built-in sky is in galactic coordinates, with phi = longitude + 180 degrees and theta = 90 degrees -
- * latitude. Before the user's own turn it gets this yaw, pitch and roll, which put a dusty stretch of the Milky Way
- * behind the hole in the default view, and its centre well to one side. The far galaxy is only tilted. */
-static const double galaxy_angles[3] = {18 * DEGREE, 13 * DEGREE, -30 * DEGREE};
+ * latitude. Before the user's own turn it gets this yaw, pitch and roll, which put a dusty stretch of the
+ * Milky Way behind the hole in the default view, and its centre well to one side. The far galaxy is only
+ * tilted. */
+static const double galaxy_angles[3] = {17.7 * DEGREE, 13 * DEGREE, -30 * DEGREE};
 static const double far_galaxy_angles[3] = {0, 0, -24 * DEGREE};
 
 /* The sky turns as a camera at azimuth 0 would: its centre is that camera's forward, -x. */
-static void set_rotation(const GeoSky *sky, const double angles[3], const GeoLook *look, float rotation[3][3]) {
+static void set_rotation(const GeoSky *sky, const double angles[3], const GeoLook *look,
+                         float rotation[3][3]) {
   double turn[4], own[4];
   geo_quaternion_from_angles(-fmod(look->sky_yaw, 360) * DEGREE, fmod(look->sky_pitch, 360) * DEGREE,
                              fmod(look->sky_roll, 360) * DEGREE, turn);

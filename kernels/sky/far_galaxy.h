@@ -37,7 +37,7 @@ GEO_FN void add_spiral(Clouds *clouds, real longitude, real latitude) {
   clouds->stars =
       add_colour(clouds->stars, 0.42f, 0.70f, 1.60f,
                  0.55f * disk * young * (0.14f + arms * vexp(0.30f * knots - 0.2f * spurs.ridges)));
-  clouds->gas = add_colour(clouds->gas, 1.0f, 0.22f, 0.45f,
+  clouds->gas = add_colour(clouds->gas, 1.3f, 0.18f, 0.45f,
                            0.22f * disk * young * arms * square(vmax(knots - 1.1f, 0.0f)));
   clouds->depth += rim * saturate(9.0f * radius - 0.4f) * vexp(-1.2f * radius + 1.0f * spurs.ridges) *
                    (0.42f + 1.5f * lanes);
@@ -58,12 +58,12 @@ GEO_FN Clouds far_galaxy_at(real longitude, float latitude) {
   const real cloud = LANDMARKS(nebulae, l, b, latitude), heat = cloud * vexp(rough * 0.36f * veils.billows);
   const real sheets = vexp(rough * 0.95f * veils.ridges - 0.2f), wall = vlog(heat + 1e-4f);
   const real heart = square(vmin(heat, 2.5f)) * vsqrt(sheets);
-  clouds.gas = vec3_scale(vec3(0.24f, 0.80f, 1.20f), 0.045f * heart);
+  clouds.gas = vec3_scale(vec3(0.26f, 0.72f, 1.25f), 0.045f * heart);
   clouds.gas =
-      add_colour(clouds.gas, 1.2f, 0.66f, 0.30f, 0.050f * sheets * vexp(-3.5f * square(wall + 0.5f)));
+      add_colour(clouds.gas, 1.25f, 0.60f, 0.17f, 0.060f * sheets * vexp(-3.5f * square(wall + 0.5f)));
   clouds.gas =
-      add_colour(clouds.gas, 1.0f, 0.30f, 0.32f, 0.013f * sheets * vexp(-0.9f * square(wall + 1.4f)));
-  clouds.gas = add_colour(clouds.gas, 0.50f, 0.55f, 1.2f, 0.010f * sheets * vsqrt(heat));
+      add_colour(clouds.gas, 1.0f, 0.15f, 0.22f, 0.020f * sheets * vexp(-0.9f * square(wall + 1.4f)));
+  clouds.gas = add_colour(clouds.gas, 0.40f, 0.32f, 1.3f, 0.007f * sheets * vsqrt(heat));
   clouds.stars = vec3_scale(vec3(0.6f, 0.6f, 1.45f), 0.0012f + 0.005f * cloud);
   clouds.depth = 2.6f * vsqrt(cloud) * square(tangle) * recip(1.0f + 0.5f * heat);
   add_spiral(&clouds, longitude + 0.15f * clouds.east, latitude + 0.15f * clouds.north);
