@@ -202,8 +202,8 @@ static const GeoParameter rows[] = {
    AT(NUMBER, look.sky_pitch), 0, "degrees", -1e9, 1e9},
   {"sky-roll", "SKYROLL", "Turns the sky clockwise about its centre",
    AT(NUMBER, look.sky_roll), 0, "degrees", -1e9, 1e9},
-  {"far-sky-location", "FARSKY", "A file as for sky-location, for a wormhole's far side, which otherwise has a "
-   "likeness of the near sky", AT(TEXT, far_sky_location)},
+  {"far-sky-location", "FARSKY", "A file as for sky-location, for a wormhole's far side, which otherwise has "
+   "another galaxy, or with any other sky than the built-in a likeness of it", AT(TEXT, far_sky_location)},
   {"far-sky-yaw", "FARYAW", "As sky-yaw, for a wormhole's far side",
    AT(NUMBER, look.far_sky_yaw), 0, "degrees", -1e9, 1e9},
   {"far-sky-pitch", "FARPITCH", "As sky-pitch, for a wormhole's far side",
@@ -226,7 +226,7 @@ static const GeoParameter rows[] = {
   {"auto-exposure", "AUTOEXP", "How far the exposure follows what the camera sees. It never acts with "
    "tone-map=none, or on maps", AT(NUMBER, look.auto_exposure), 0.85, "share of the stops", 0, 1},
   {"bloom", "BLOOM", "How much light the lens scatters into a glow; 0 for none",
-   AT(NUMBER, look.bloom), 0.12, "share of the light", 0, 1},
+   AT(NUMBER, look.bloom), 0.2, "share of the light", 0, 1},
   {"streaks", "STREAKS", "How much of the bloom is drawn out into straight streaks",
    AT(NUMBER, look.streaks), 0, "share of the bloom", 0, 1},
   {"streak-count", "STREAKN", "Streaks through each light: 1 as in an anamorphic lens, 2 or 3 as in a telescope",

@@ -12,7 +12,8 @@ typedef struct GeoSky GeoSky;
 GeoSky *geo_sky_new_picture(GeoSkyImage *image, GError **error);
 /* Of GeoCatalogStar, at phi = right ascension and theta = 90 degrees - declination. */
 GeoSky *geo_sky_new_catalog(const GArray *stars, GError **error);
-/* The bright stars over fainter seeded ones and the Milky Way, which has more detail if `fine`. */
+/* The bright stars over fainter seeded ones and the Milky Way, which has more detail if `fine`. With NULL
+ * for them, the galaxy and stars beyond a wormhole. */
 GeoSky *geo_sky_new_galaxy(const GArray *bright_stars, gboolean fine, GError **error);
 GeoSky *geo_sky_ref(GeoSky *sky);
 void geo_sky_unref(GeoSky *sky);

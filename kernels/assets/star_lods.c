@@ -121,6 +121,16 @@ static gboolean store_glow(const GeoTexture *map, const float *flux, uint32_t *d
   return radiance != NULL;
 }
 
+/* A level ends at a round magnitude if one is near, so that adding a star does not push another out of it. */
+static gsize stars_kept(const GArray *sorted, int lod) {
+  const GeoCatalogStar *stars = (const GeoCatalogStar *)sorted->data;
+  const gsize most = stars_in_lod(sorted->len, lod);
+  for (gsize kept = most; lod > 0 && kept < sorted->len && kept > most - most / 8; kept--)
+    if (floorf(16 * stars[kept - 1].magnitude) != floorf(16 * stars[kept].magnitude))
+      return kept;
+  return most;
+}
+
 gboolean geo_star_lods_fill(GArray *catalog, const GeoStarLod *lods, int count, uint32_t *data) {
   g_array_sort(catalog, brightest_first);
   const GeoCatalogStar *entries = (const GeoCatalogStar *)catalog->data;
@@ -131,12 +141,12 @@ gboolean geo_star_lods_fill(GArray *catalog, const GeoStarLod *lods, int count, 
   for (gsize i = 0; i < catalog->len; i++)
     stars[i] = star_of(&entries[i]);
   for (int lod = 1; lod < count; lod++)
-    for (gsize i = 0; i < stars_in_lod(catalog->len, lod); i++)
+    for (gsize i = 0, kept = stars_kept(catalog, lod); i < kept; i++)
       stars[i].last_lod = (float)lod;
 
   for (int i = 0; i < count; i++) {
     const GeoTexture *map = &lods[i].rest;
-    const gsize kept = stars_in_lod(catalog->len, i);
+    const gsize kept = stars_kept(catalog, i);
     fill_cells(&lods[i], entries, stars, kept, data);
     if (i == 0)
       continue;
@@ -145,7 +155,7 @@ gboolean geo_star_lods_fill(GArray *catalog, const GeoStarLod *lods, int count, 
       return FALSE;
     if (finer_flux)
       gather_glow(&lods[i - 1].rest, finer_flux, map, flux);
-    for (gsize star = kept; star < stars_in_lod(catalog->len, i - 1); star++)
+    for (gsize star = kept, end = stars_kept(catalog, i - 1); star < end; star++)
       add_glow(map, &entries[star], &stars[star], flux);
     g_free(finer_flux);
     finer_flux = flux;

@@ -2,6 +2,7 @@
  * each set. */
 #pragma once
 
+#include "kernels/data/galaxy.h"
 #include "kernels/device/backend.h"
 
 #define GEO_CPU_TILE_WIDTH 128
@@ -14,7 +15,7 @@ typedef struct {
   const char *name;
   GeoCpuJob *jobs[GEO_KERNEL_COUNT];
   void (*row_levels)(const GeoFrame *frame, int row, uint8_t *levels);
-  void (*paint_galaxy)(GeoSkyImage *image, int row);
+  void (*paint_galaxy)(const GeoPainting *painting, int row);
 } GeoCpuKernels;
 
 static inline int geo_cpu_tiles_across(const GeoFrame *frame) {

@@ -8,9 +8,9 @@
 /* A block of threads for the stages that trace rays. Each warp takes 8x4 pixels of it. */
 #define GEO_RAY_BLOCK_WIDTH 16
 #define GEO_RAY_BLOCK_HEIGHT 8
-/* For a stage that works on an image, where a warp takes 16x2 pixels and so reads whole lines of cache. */
-#define GEO_IMAGE_BLOCK_WIDTH 32
-#define GEO_IMAGE_BLOCK_HEIGHT 4
+/* For a stage that works on an image, where a thread takes a quad and a warp a row of them. */
+#define GEO_IMAGE_BLOCK_WIDTH 64
+#define GEO_IMAGE_BLOCK_HEIGHT 8
 #define GEO_BLOCK_THREADS 128
 
 /* Pixels are counted and listed by square tiles, a block to each. */

@@ -18,6 +18,7 @@ static void *cuda_allocate(GeoBackend *backend, gsize size, const char *purpose)
   CUdeviceptr memory = 0;
   if (backend->error)
     return NULL;
+  cuda->aside.must_wait = TRUE;
   if (CALL(cuda, cuMemAlloc, &memory, size))
     (void)CALL(cuda, cuMemsetD8Async, memory, 0, size, cuda->work);
   else
@@ -29,6 +30,8 @@ static void *cuda_allocate(GeoBackend *backend, gsize size, const char *purpose)
 static void drain(CudaBackend *cuda) {
   if (cuda->work)
     IN_CONTEXT(cuda, cuStreamSynchronize, cuda->work);
+  if (cuda->aside.stream)
+    IN_CONTEXT(cuda, cuStreamSynchronize, cuda->aside.stream);
   if (cuda->downloads)
     IN_CONTEXT(cuda, cuStreamSynchronize, cuda->downloads);
   if (cuda->branch.stream)
@@ -44,6 +47,7 @@ static void cuda_release(GeoBackend *backend, void *memory) {
 /* The driver has copied pageable memory by the time that it returns. */
 static void cuda_upload(GeoBackend *backend, void *to, const void *from, gsize size) {
   CudaBackend *cuda = (CudaBackend *)backend;
+  cuda->aside.must_wait = TRUE;
   if (CALL(cuda, cuMemcpyHtoDAsync, (CUdeviceptr)to, from, size, cuda->work))
     open_batch(cuda)->stats.bytes_to_device += size;
 }
@@ -101,6 +105,7 @@ static void cuda_free(GeoBackend *backend) {
   geo_device_buffer_clear(backend, &cuda->frames);
   geo_device_buffer_clear(backend, &cuda->saved_state);
   geo_device_buffer_clear(backend, &cuda->sums);
+  geo_cuda_clear_aside(cuda);
   if (cuda->readback)
     IN_CONTEXT(cuda, cuMemFreeHost, cuda->readback);
   destroy_event(cuda, cuda->rendered);
@@ -144,7 +149,7 @@ static gboolean start(CudaBackend *cuda) {
     (void)CALL(cuda, cuEventCreate, &cuda->batches[i].done, CU_EVENT_DISABLE_TIMING);
   if (!CALL(cuda, cuEventCreate, &cuda->rendered, CU_EVENT_DISABLE_TIMING) ||
       !CALL(cuda, cuStreamCreate, &cuda->work, CU_STREAM_NON_BLOCKING) ||
-      !CALL(cuda, cuStreamCreate, &cuda->downloads, CU_STREAM_NON_BLOCKING))
+      !CALL(cuda, cuStreamCreate, &cuda->downloads, CU_STREAM_NON_BLOCKING) || !geo_cuda_start_aside(cuda))
     return FALSE;
   cuda->base.description = g_strdup_printf("CUDA (%s)", name);
   return geo_cuda_start_branch(cuda);
@@ -164,6 +169,7 @@ GeoBackend *geo_cuda_backend_new(gpointer context, GError **error) {
       .read_and_clear = cuda_read_and_clear,
       .chunk_rays = geo_cuda_chunk_rays,
       .launch = geo_cuda_launch,
+      .work_aside = geo_cuda_work_aside,
       .list_pixels = geo_cuda_list_pixels,
       .sum_maps = geo_cuda_sum_maps,
       .branch = geo_cuda_branch,

@@ -37,6 +37,14 @@ typedef struct {
   GeoTaskQueue queue;
 } Readback;
 
+/* See aside.c. */
+typedef struct {
+  CUstream stream;
+  CUevent handover;
+  GeoDeviceBuffer frames;
+  gboolean must_wait; /* the other stream has changed something that it may read */
+} Aside;
+
 typedef struct {
   GeoBackend base;
   const GeoCudaDriver *driver;
@@ -45,6 +53,7 @@ typedef struct {
   CUfunction kernels[KERNELS];
   int resident_blocks[KERNELS]; /* on a multiprocessor; 0 until it is needed */
   CUstream work, downloads;
+  Aside aside;
   CUevent rendered;
   Batch batches[GEO_BATCHES_IN_FLIGHT];
   guint ended, waited;
@@ -125,6 +134,12 @@ gboolean geo_cuda_finish_launches(CudaBackend *cuda);
 /* sums.c */
 
 void geo_cuda_sum_maps(GeoBackend *backend, const GeoSumTask *tasks, guint count);
+
+/* aside.c */
+
+gboolean geo_cuda_start_aside(CudaBackend *cuda);
+void geo_cuda_clear_aside(CudaBackend *cuda);
+void geo_cuda_work_aside(GeoBackend *backend, gboolean begins);
 
 /* timing.c */
 

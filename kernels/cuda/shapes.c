@@ -181,6 +181,7 @@ void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
     geo_cuda_run_bands(cuda, &work, grid_over(frame->lens.across, frame->lens.rows, 2, 1, GEO_BLOCK_THREADS));
     break;
   case GEO_SHAPE_PASS:
+    cuda->aside.must_wait |= launch->kernel->stage == GEO_STAGE_SKY_PASS;
     work = (Work){work.kernel, detail, .rays = launch->pixel_cost * launch->width * launch->height};
     geo_cuda_run_bands(cuda, &work,
                        grid_over(launch->width, launch->height, GEO_BLOCK_THREADS, 1, GEO_BLOCK_THREADS));

@@ -45,8 +45,8 @@
 }
 
 #define SHAPE_IMAGE_QUADS(stage, features) (BAND, FRAME) { \
-  stage(&frame, features, blockIdx.x * GEO_IMAGE_BLOCK_WIDTH + (threadIdx.x >> 1 & 30), \
-        block_row(band) * GEO_IMAGE_BLOCK_HEIGHT + (threadIdx.x >> 5 & 2)); \
+  stage(&frame, features, blockIdx.x * GEO_IMAGE_BLOCK_WIDTH + 2 * (threadIdx.x % 32), \
+        block_row(band) * GEO_IMAGE_BLOCK_HEIGHT + 2 * (threadIdx.x / 32)); \
 }
 
 #define SHAPE_LISTED(stage, features) (SLICE, FRAME, LIST) { \

@@ -56,6 +56,9 @@ struct GeoBackend {
   void (*read_and_clear)(GeoBackend *backend, void *to, void *from, gsize size);
 
   void (*launch)(GeoBackend *backend, const GeoLaunch *launch);
+  /* Work between a call that begins and one that does not may overtake earlier launches, but for a sky's
+   * passes. NULL if nothing would be gained. */
+  void (*work_aside)(GeoBackend *backend, gboolean begins);
   /* The most that the Hamiltonian integrator should take at a time. */
   int (*chunk_rays)(GeoBackend *backend);
   void (*branch)(GeoBackend *backend, GeoBranchStep step); /* NULL if nothing would be gained */

@@ -56,6 +56,18 @@ GEO_FN real encode(real light, int transfer) {
   return vpow((0.8359375f + 18.8515625f * p) * recip(1.0f + 18.6875f * p), 78.84375f);
 }
 
+/* For light up to 1 and eight bits. The CPU has no quick power, and this quartic in the fourth root is within
+ * 0.02 of a code. */
+GEO_FN real encode_srgb_byte(real light) {
+#ifdef __CUDACC__
+  return encode(light, GEO_TRANSFER_SRGB);
+#else
+  const real t = vsqrt(vsqrt(light));
+  return vselect(light < 0.0031308f, 12.92f * light,
+                 -0.06508131f + t * (0.19995362f + t * (1.11208961f + t * (-0.32343168f + t * 0.07649250f))));
+#endif
+}
+
 GEO_FN real decode(real code, int transfer) {
   if (transfer == GEO_TRANSFER_SRGB)
     return vselect(code < 0.04045f, code * (1 / 12.92f), vpow((code + 0.055f) * (1 / 1.055f), 2.4f));
@@ -96,7 +108,9 @@ GEO_FN Vec3 expose_film(const GeoFilm *film, bool plain, Vec3 light) {
   if (!plain && (film->tone_map == GEO_TONE_NONE || film->wide_gamut))
     light = vec3(vclamp(light.x, 0.0f, film->peak), vclamp(light.y, 0.0f, film->peak),
                  vclamp(light.z, 0.0f, film->peak));
-  if (plain || film->transfer == GEO_TRANSFER_SRGB) /* the usual case, ahead of the others' tests */
+  if (plain)
+    return vec3(encode_srgb_byte(light.x), encode_srgb_byte(light.y), encode_srgb_byte(light.z));
+  if (film->transfer == GEO_TRANSFER_SRGB) /* the usual case, ahead of the others' tests */
     return vec3(encode(light.x, GEO_TRANSFER_SRGB), encode(light.y, GEO_TRANSFER_SRGB),
                 encode(light.z, GEO_TRANSFER_SRGB));
   if (film->transfer == GEO_TRANSFER_HLG)

@@ -2,7 +2,7 @@
  *
  * Code that looks across a quad holds its values in arrays of QUAD_PARTS. On the CPU the parts are the quad's
  * four corners. On CUDA there is one part, the other corners are the neighbouring threads, and the whole warp
- * must reach every function here together. */
+ * must reach every function here together. Where no rays are traced, a thread has registers for all four. */
 #pragma once
 
 #include "kernels/lanes/lanes.h"
@@ -11,7 +11,7 @@
 #define QUAD_ACROSS 1
 #define QUAD_DOWN 2
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) && !defined(GEO_IN_UNIT_image)
 #define QUAD_PARTS 1
 #define FOR_EACH_PART(part) for (int part = 0; part < 1; part++)
 #define quad_corner(part) ((int)threadIdx.x & 3)
@@ -21,7 +21,13 @@
 #define quad_any(m) __any_sync(0xffffffffu, m)
 #else
 #define QUAD_PARTS 4
+#ifdef __CUDACC__
+#define FOR_EACH_PART(part)                                                                                  \
+  UNROLLED                                                                                                   \
+  for (int part = 0; part < 4; part++)
+#else
 #define FOR_EACH_PART(part) _Pragma("GCC unroll 1") for (int part = 0; part < 4; part++)
+#endif
 #define quad_corner(part) (part)
 #define quad_other(value, part, toward)                                                                      \
   __extension__({                                                                                            \
@@ -37,7 +43,7 @@
   make_vec3(quad_other((value).x, part, toward), quad_other((value).y, part, toward),                        \
             quad_other((value).z, part, toward))
 
-#ifdef __CUDACC__
+#if QUAD_PARTS == 1
 GEO_FN real quad_sum(const real value[QUAD_PARTS]) {
   const real pair = value[0] + quad_other(value[0], 0, QUAD_ACROSS);
   return pair + quad_other(pair, 0, QUAD_DOWN);

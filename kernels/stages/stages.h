@@ -3,7 +3,7 @@
  *
  * - A draft: DRAFT.
  * - Any other picture: NODES, FIT, LIST_STARS and INTERPOLATE where the lens is smooth, and TRACE where it is
- * not. Then REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD) or a beam's BLUR, and DEVELOP.
+ * not. Then REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD, STREAK) or a beam's BLUR, and DEVELOP.
  * - Before either: a DRAFT or TRACE of the survey, and METER.
  * - A map of rays: MAP, INTENSITY.
  * - A plasma: CELLS for each new snapshot. Then STOKES for INTENSITY, or STOKES, BLUR, WHITE, PAINT and
@@ -27,9 +27,10 @@
 #include "kernels/stages/paint.h"
 #include "kernels/stages/stokes.h"
 #elif GEO_TRACER == GEO_TRACER_NONE
-#include "kernels/film/bloom.h"
+#include "kernels/film/beam.h"
 #include "kernels/film/glare.h"
 #include "kernels/film/meter.h"
+#include "kernels/film/streaks.h"
 #include "kernels/film/veil.h"
 #include "kernels/sky/mips.h"
 #include "kernels/stages/develop.h"
@@ -68,6 +69,7 @@
 #define STAGE_SOURCES list_source
 #define STAGE_VEIL veil_pixel
 #define STAGE_SPREAD spread_pixel
+#define STAGE_STREAK streak_pixel
 #define STAGE_DEVELOP develop_quad
 #define STAGE_SKY_PASS sky_pass_texel
 #define STAGE_CELLS make_cell

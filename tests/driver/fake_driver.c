@@ -128,6 +128,7 @@ CUresult cuMemcpy2D(const CUDA_MEMCPY2D *job) {
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *job, CUstream stream) { return cuMemcpy2D(job); }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return make(__func__, stream, 1); }
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) { return make(__func__, stream, 1); }
 CUresult cuStreamDestroy(CUstream stream) { return destroy(stream); }
 CUresult cuStreamDestroy_v1(CUstream stream) __asm__("cuStreamDestroy"); /* the name that GStreamer asks for */
 CUresult cuStreamDestroy_v1(CUstream stream) { return destroy(stream); }
