@@ -1,7 +1,6 @@
 /* Calls a medium of the list by its kind, which is a constant wherever these are inlined. */
 #pragma once
 
-#include "kernels/matter/media/clouds.h"
 #include "kernels/matter/media/eht_flow.h"
 
 /* Whether the frame has this kind, and the kind has these traits and the precision that is being compiled. */

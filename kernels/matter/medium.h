@@ -35,8 +35,8 @@ GEO_FN mask medium_contains(const GeoMedium *medium, real u, real cos_theta) {
 }
 
 /* The longest substep, in the parameter of the heading's rates: (29) of doc/physics.md. It is `fine` enough
- * to resolve the medium, or else stays `clear` of it. */
-GEO_FN real medium_step_limit(const GeoMedium *medium, PathHeading at) {
+ * to resolve the medium, or else stays `clear` of it; `near` tells which. */
+GEO_FN real bounded_step_limit(const GeoMedium *medium, PathHeading at, mask *near) {
   const real within = vmax(at.u, medium->outer_u), taper = medium_taper(medium, at.u);
   const real inverse_speed = vrsqrt(square(at.u_rate) + square(within * at.turn_rate) + 1e-30f);
   const real climb = vabs(at.z_rate) + (vabs(at.z) + medium->step_in_cos_theta) * at.turn_rate + 1e-30f;
@@ -45,7 +45,13 @@ GEO_FN real medium_step_limit(const GeoMedium *medium, PathHeading at) {
   const real swelling = 2.0f * medium->max_cos_theta * (1.0f - taper) * recip(within * inverse_speed);
   const real clear = vmax(vmax(medium->outer_u - at.u, at.u - medium->inner_u) * inverse_speed,
                           (vabs(at.z) - medium->max_cos_theta * taper) * recip(climb + swelling));
+  *near = CLEAR_SHARE * clear < fine;
   return vmax(fine, CLEAR_SHARE * clear);
+}
+
+GEO_FN real medium_step_limit(const GeoMedium *medium, PathHeading at) {
+  mask near;
+  return bounded_step_limit(medium, at, &near);
 }
 
 /* -k_a u^a for a fluid that circles the axis with l = -u_phi / u_t: (27). NaN if that outruns light. */

@@ -1,0 +1,130 @@
+/* Transfer through the thick disk, along a piece of a path. */
+#pragma once
+
+#include "kernels/matter/clouds.h"
+#include "kernels/transfer/piece.h"
+#include "kernels/transfer/scalar.h"
+#include "kernels/transfer/veil.h"
+
+typedef struct {
+  Parabola log2_radius, cos_theta, turns, clock, log2_shift;
+  Parabola column; /* the gas's own length of path over the radius, for each unit of the parameter */
+} CloudPiece;
+
+/* What a ray takes from one piece to the next. */
+typedef struct {
+  real wait;
+  Recent x, y, veil, body;
+} CloudMarch;
+
+/* A turn about the axis counts as this much of ln r, in the spacing of samples. */
+#define TURN_LENGTH 1.3f
+/* A veil's own thickness in units of its field, and that field's usual gradient in ln r. */
+#define VEIL_WIDTH 0.05f
+#define VEIL_GRADIENT 45.0f
+/* Less than this optical depth in a step is left out. */
+#define LEAST_DEPTH 2e-5f
+
+/* As bounded_step_limit(). A piece that reaches the gas stays well outside the horizon, where no gas can
+ * circle. */
+GEO_FN real cloud_step_limit(const GeoFrame *frame, PathHeading at, mask *near) {
+  const real gap =
+      vmax(vabs(OPTICS(frame)->kerr.horizon_u - at.u), OPTICS(frame)->kerr.horizon_u - frame->medium.inner_u);
+  return vmin(bounded_step_limit(&frame->medium, at, near), 0.4f * gap * recip(vabs(at.u_rate) + 1e-30f));
+}
+
+/* `azimuth` is unwrapped along the piece, and `length` is affine, for each unit of its parameter. */
+GEO_FN void cloud_piece_fit(CloudPiece *piece, const GeoFrame *frame, int knot, const PathPoint *point,
+                            real azimuth, real clock, real length) {
+  const real frequency = clouds_frequency(frame, point);
+  parabola_fit(&piece->log2_radius, knot, vlog2(point->radius));
+  parabola_fit(&piece->cos_theta, knot, point->cos_theta);
+  parabola_fit(&piece->turns, knot, azimuth * (0.5f / PI));
+  parabola_fit(&piece->clock, knot, clock);
+  parabola_fit(&piece->log2_shift, knot, -vlog2(frequency));
+  parabola_fit(&piece->column, knot, length * frequency * recip(point->radius));
+}
+
+GEO_FN Stretch stretch_in_clouds(const GeoMedium *medium, const CloudPiece *piece) {
+  const real first_u = vexp2(-piece->log2_radius.start), last_u = vexp2(-parabola_end(&piece->log2_radius));
+  Stretch stretch = {splat(0.0f), splat(1.0f)};
+  stretch_clip(&stretch, medium->outer_u - first_u, medium->outer_u - last_u);
+  stretch_clip(&stretch, first_u - medium->inner_u, last_u - medium->inner_u);
+  stretch_clip(&stretch, vabs(piece->cos_theta.start) - medium->max_cos_theta * medium_taper(medium, first_u),
+               vabs(parabola_end(&piece->cos_theta)) - medium->max_cos_theta * medium_taper(medium, last_u));
+  return stretch;
+}
+
+/* Even gas of this optical depth: (28) of doc/physics.md, with Kirchhoff's law. */
+GEO_FN void transfer_through_layer(Transfer *transfer, Vec3 glow, real depth, mask active) {
+  const real hidden = transfer->transmittance * (1.0f - vexp(-depth));
+  transfer->light = vec3_select(active, vec3_add(transfer->light, vec3_scale(glow, hidden)), transfer->light);
+  transfer->transmittance -= vselect(active, hidden, 0.0f);
+}
+
+/* The step that ends half a step before the sample `newest`. */
+GEO_FN void transfer_through_veil(Transfer *transfer, const CloudMarch *march, const GeoFrame *frame,
+                                  const CloudPiece *piece, const Sampler *sampler, const CoarseEddies *newest,
+                                  real depth, real away, real blur, mask active) {
+  const GeoGas *gas = &frame->gas;
+  const VeilCrossing crossing =
+      veil_crossing(&march->veil, newest->veil, splat(0.27f * VEIL_GRADIENT * gas->clouds.step));
+  const real t = sampler->t, back = STEPS_BACK(crossing.t) * sampler->step;
+  const EddyPlace place = {parabola_before(&piece->log2_radius, t, back),
+                           parabola_before(&piece->turns, t, back), parabola_before(&piece->clock, t, back)};
+  const Point2 point = {recent_at(&march->x, newest->point.x, crossing.t),
+                        recent_at(&march->y, newest->point.y, crossing.t)};
+  const real body = recent_at(&march->body, newest->body, crossing.t);
+  const CloudOutline outline =
+      cloud_outline(frame, place.log2_radius, parabola_before(&piece->cos_theta, t, back), point.y);
+  active &= veil_cover(&outline, body) > -1.8f * VEIL_TEARING;
+  if (!any_lane(active))
+    return;
+  /* A footprint is longer on a veil that it grazes, and the place of the crossing is less sure. */
+  const real grazing = (VEIL_GRADIENT * gas->clouds.step) * crossing.steps;
+  blur = blur * (0.9f + 0.5f * grazing) + (0.025f * gas->clouds.step) * square(grazing);
+  const CloudMatter veil = cloud_veil(&gas->clouds, &outline, body,
+                                      fine_eddies(gas, &place, point, vselect(active, blur, 1.0f)), away);
+  transfer_through_layer(transfer, cloud_glow(frame, &place, veil.warmth, parabola_at(&piece->log2_shift, t)),
+                         depth * crossing.steps * veil.density, active);
+}
+
+GEO_FN void transfer_through_clouds(Transfer *transfer, CloudMarch *march, const GeoFrame *frame,
+                                    const CloudPiece *piece, const Beam *beam, mask active) {
+  const GeoGas *gas = &frame->gas;
+  const GeoClouds *clouds = &gas->clouds;
+  const real travel = vsqrt(square(0.693147f * parabola_travel(&piece->log2_radius)) +
+                            square(clouds->stretch * parabola_travel(&piece->cos_theta)) +
+                            square(TURN_LENGTH * parabola_travel(&piece->turns)));
+  Sampler sampler = sampler_start(stretch_in_clouds(&frame->medium, piece), travel * (1 / clouds->step),
+                                  march->wait, active);
+  ROLLED
+  for (mask due;
+       any_lane(due = sampler_is_due(&sampler) & (transfer->transmittance > frame->medium.opaque));) {
+    const real t = sampler.t, cos_theta = parabola_at(&piece->cos_theta, t);
+    const EddyPlace place = {parabola_at(&piece->log2_radius, t), parabola_at(&piece->turns, t),
+                             parabola_at(&piece->clock, t)};
+    const CoarseEddies eddies = coarse_eddies(gas, &place, cos_theta);
+    const CloudOutline outline = cloud_outline(frame, place.log2_radius, cos_theta, eddies.point.y);
+    const real depth = clouds->absorption * parabola_at(&piece->column, t) * sampler.step;
+    const real away = beam->distance + t * beam->length,
+               blur = (beam->width + t * beam->widening) * outline.u;
+
+    const real in_veil = depth * veil_share(&march->veil, eddies.veil, VEIL_WIDTH + VEIL_GRADIENT * blur);
+    if (clouds->veiled > 0 && any_lane(due & (in_veil > LEAST_DEPTH)))
+      transfer_through_veil(transfer, march, frame, piece, &sampler, &eddies, in_veil, away, blur,
+                            due & (in_veil > LEAST_DEPTH));
+
+    const CloudMatter haze = cloud_haze(clouds, &outline, eddies.body, away);
+    const mask hazy = due & (depth * haze.density > LEAST_DEPTH);
+    if (any_lane(hazy))
+      transfer_through_layer(transfer,
+                             cloud_glow(frame, &place, haze.warmth, parabola_at(&piece->log2_shift, t)),
+                             depth * haze.density, hazy);
+
+    recent_push(&march->x, eddies.point.x, due), recent_push(&march->y, eddies.point.y, due);
+    recent_push(&march->veil, eddies.veil, due), recent_push(&march->body, eddies.body, due);
+    sampler_advance(&sampler, due);
+  }
+  sampler_finish(&sampler, &march->wait);
+}
