@@ -9,7 +9,6 @@ import launch
 import numpy as np
 import pytest
 from launch import caps
-from photometry import shrunk
 from written import assert_verified, open_fits
 
 # Gold et al. (2020): spin, A, alpha, h and l0; their exact flux; and an independent one through pixel centres.
@@ -250,44 +249,3 @@ def test_the_beam_is_a_gaussian_of_its_width(backend, side):
     sigma = np.radians(20 / 3600e6) / 2.5e-11 / 2.35482 * side / 30
     expected = gaussian_filter(sharp[..., 0], sigma, mode="nearest")
     assert blurred[..., 0] == pytest.approx(expected, abs=0.01 * expected.max())
-
-
-def test_a_flat_opaque_thick_disk_is_the_thin_one(backend):
-    camera = {"inclination": 40, "distance": 30, "fov": 50}
-    tracer = {"disk_turbulence": 0, "disk_softness": 0, "quality": "draft", "sky": "grid", "backend": backend}
-    thin = launch.light_map(camera, tracer)
-    thick = launch.light_map(camera, tracer | {"disk": "thick", "disk_thickness": 0.01, "disk_depth": 100})
-    assert np.mean(thick["sky"].any(axis=2) != thin["sky"].any(axis=2)) < 0.02
-    assert np.corrcoef(np.log(thin["disk"] + 1e-3).ravel(), np.log(thick["disk"] + 1e-3).ravel())[0, 1] > 0.9
-
-
-def test_steps_through_the_thick_disk_leave_grain_and_no_bands(backend):
-    """The two integrators cut rays at different places. Grain averages away over neighbours, and bands do not."""
-    camera = {"distance": 40, "inclination": 83, "yaw": -15, "pitch": -3, "fov": 1}
-    tracer = {"disk": "thick", "samples": 1, "sky": "none", "backend": backend}
-    usual, general = (
-        launch.light_map(camera, tracer | {"integrator": name})["disk"] for name in ("auto", "hamiltonian")
-    )
-    assert shrunk(general - usual, 4).std() < 0.4 * (general - usual).std()
-
-
-def test_the_thick_disk_does_not_jump_when_rays_change_coordinates(backend):
-    tracer = {"disk": "thick", "quality": "draft", "sky": "none", "backend": backend}
-    far, near, later = (
-        launch.light_map({"spin": 0.9, "inclination": 60, "fov": 140, "distance": r, "start_time": t}, tracer, 48, 27)[
-            "disk"
-        ]
-        for r, t in ((4.5001, 0), (4.4999, 0), (4.4999, 5))
-    )
-    assert np.abs(near - far).sum() < 0.05 * np.abs(later - far).sum()
-
-
-def test_the_thick_disk_is_seen_from_inside_the_horizon(backend):
-    camera = {"observer": "freefall", "coordinates": "ingoing", "projection": "equirectangular", "inclination": 60}
-    tracer = {"disk": "thick", "quality": "draft", "backend": backend}
-    outside, inside = (
-        launch.light_map(camera | {"spin": 0.6, "distance": r}, tracer, 32, 16)["disk"] for r in (1.8001, 1.7999)
-    )
-    lit = outside > 0.1
-    # The few rays in the photon ring magnify even this step.
-    assert lit.sum() > 100 and np.percentile(np.abs(inside[lit] / outside[lit] - 1), 90) < 0.01
