@@ -13,11 +13,12 @@ typedef struct {
   float absorption;                       /* at unit density, for each radius of path */
   float inner_sharpness, outer_sharpness; /* as the disk's, but never finer than the steps */
   float inverse_top;                      /* 1 / the medium's max_cos_theta */
-  float stretch;                          /* from cos theta to the eddies' height */
+  float stretch;                          /* from cos theta to the waves' height */
   float calm_heights,
       stirred_heights; /* scale heights for each unit of those two, as turbulence mixes them */
   float revolutions;   /* of an orbit at r = 1 in a period. It has 8 significant bits. */
   float veiled;        /* 0 for smooth gas, and 1 if it all lies in veils and haze */
+  float contrast;      /* of its temperatures */
   float cooling;       /* as the disk's */
   float step;          /* between samples, in ln r */
 } GeoClouds;

@@ -28,7 +28,7 @@ typedef struct {
   real u;
   real solidity;        /* 0 at the inner and outer edges */
   real within;          /* 0 at the top and bottom */
-  real heights_squared; /* from the equator, in scale heights, where the eddies have brought its gas from */
+  real heights_squared; /* from the equator, in scale heights, where the waves have brought its gas from */
 } CloudOutline;
 
 GEO_FN CloudOutline cloud_outline(const GeoFrame *frame, real log2_radius, real cos_theta,
@@ -75,7 +75,7 @@ GEO_FN real veil_cover(const CloudOutline *outline, real body) {
 
 /* The density is for each unit of the veils' field. Dense gas is cold smoke, and the rest is flame. */
 GEO_FN CloudMatter cloud_veil(const GeoClouds *clouds, const CloudOutline *outline, real body,
-                              FineEddies fine, real away) {
+                              FineCascade fine, real away) {
   const real smoke = smoothstep(saturate(0.4f + 0.6f * body + 0.15f * fine.fibre));
   const real cover = saturate(veil_cover(outline, body) + VEIL_TEARING * fine.fibre);
   const real whole = smoothstep(saturate(away * outline->u * (1.3f / VEILS_FROM) - 0.3f)) *
@@ -87,13 +87,15 @@ GEO_FN CloudMatter cloud_veil(const GeoClouds *clouds, const CloudOutline *outli
 }
 
 /* The light of opaque gas. `log2_shift` is of the observed over the emitted frequency. */
-GEO_FN Vec3 cloud_glow(const GeoFrame *frame, const EddyPlace *place, real warmth, real log2_shift) {
+GEO_FN Vec3 cloud_glow(const GeoFrame *frame, GeoFeatures features, const CascadePlace *place, real warmth,
+                       real log2_shift) {
   const GeoDisk *disk = &frame->disk;
   const GeoGas *gas = &frame->gas;
-  real log2_heat = gas->clouds.cooling * profile_at(disk, place->log2_radius) + disk->turbulence * warmth;
-  if (disk->spot_brightness > 0)
+  real log2_heat = gas->clouds.cooling * profile_at(disk, place->log2_radius);
+  if (frame_uses(frame, features, HOT_SPOT))
     log2_heat = 0.25f * vlog2(vexp2(4.0f * log2_heat) + spot_flux(disk, vexp2(place->log2_radius),
                                                                   2 * PI * place->turns,
                                                                   (place->clock - gas->clock) * gas->period));
-  return disk_glow(frame, log2_heat + disk->beaming * log2_shift);
+  return disk_glow(frame,
+                   mean_heat(disk, log2_heat + disk->beaming * log2_shift) + gas->clouds.contrast * warmth);
 }

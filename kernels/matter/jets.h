@@ -28,11 +28,7 @@ typedef struct {
 
 /* Of a cycle that lasts about `duration` M, and fits the period a whole number of times. */
 GEO_FN real jet_phase(const GeoGas *gas, const JetPlace *place, float duration) {
-  return nearest_whole(splat(gas->period * (1 / duration) + 0.01f)) * place->clock + place->side;
-}
-
-GEO_FN real jet_wave(const GeoGas *gas, const JetPlace *place, float duration, real phase) {
-  return WAVE_GAIN * wave(jet_phase(gas, place, duration) + phase);
+  return (2 * PI) * nearest_whole(splat(gas->period * (1 / duration) + 0.01f)) * place->clock + place->side;
 }
 
 /* Turbulence sets in some way from the hole. */
@@ -47,23 +43,28 @@ GEO_FN real radius_squared(Point2 point) {
 /* Points across a jet are in its own radius there. This one's wander, as the jet writhes. */
 GEO_FN Point2 jet_bend(const GeoGas *gas, const JetPlace *place, Point2 point) {
   const real reach = 0.07f * jet_unrest(&gas->jets, place->radius);
-  point.x += reach * jet_wave(gas, place, 113, splat(0.0f)),
-      point.y += reach * jet_wave(gas, place, 89, splat(0.25f));
+  point.x += reach * vsin(jet_phase(gas, place, 113)),
+      point.y += reach * vsin(jet_phase(gas, place, 89) + 0.5f * PI);
   return point;
 }
 
-GEO_FN void jet_shear(Point2 *point, const GeoGas *gas, const JetPlace *place, float duration,
-                      float wavelength, float cosine, float sine, real strain) {
-  shear(point, cosine, sine, wavelength / (2 * PI),
-        strain * jet_wave(gas, place, duration,
-                          (cosine / wavelength) * point->x + (sine / wavelength) * point->y));
-}
+// clang-format off
+/* X(duration in M, wavelength, cosine and sine of its normal) */
+#define JET_FOLDS(X) X(101, 1.3f, 0.87f, 0.5f) X(71, 0.85f, -0.5f, 0.87f) X(53, 0.55f, -0.8f, -0.6f)
+#define JET_STRANDS(X) \
+  X(157, 0.8f, 0.17f, -0.98f) X(127, 0.5f, 0.98f, -0.2f) X(79, 0.3f, 0.54f, 0.84f) X(61, 0.18f, -0.59f, 0.81f) \
+  X(47, 0.11f, -0.97f, -0.26f) X(37, 0.06f, -0.1f, -0.99f)
+// clang-format on
 
 GEO_FN Point2 jet_stir(const GeoGas *gas, const JetPlace *place, Point2 point) {
-  const real strain = 0.65f * jet_unrest(&gas->jets, place->radius);
-  jet_shear(&point, gas, place, 101, 1.3f, 0.87f, 0.5f, strain);
-  jet_shear(&point, gas, place, 71, 0.85f, -0.5f, 0.87f, strain);
-  jet_shear(&point, gas, place, 53, 0.55f, -0.8f, -0.6f, strain);
+  const real unrest = jet_unrest(&gas->jets, place->radius);
+#define FOLD(duration, length, cosine, sine)                                                                 \
+  {                                                                                                          \
+    const Wave wave = {length, cosine, sine};                                                                \
+    shear(&point, wave, 0.65f, unrest *wave_at(wave, point, jet_phase(gas, place, duration)));               \
+  }
+  JET_FOLDS(FOLD)
+#undef FOLD
   return point;
 }
 
@@ -81,9 +82,9 @@ GEO_FN real jet_fading(const GeoJets *jets, real r) {
 
 /* Knots are bow shocks: their flanks lag. */
 GEO_FN real jet_knots(const GeoGas *gas, const JetPlace *place, real off_axis2) {
-  const real lag = -1.2f * off_axis2, drift = 0.25f * jet_wave(gas, place, 131, splat(0.0f));
-  const real pulse =
-      0.5f + 0.3f * jet_wave(gas, place, 41, drift + lag) + 0.2f * jet_wave(gas, place, 17, lag - drift);
+  const real lag = -7.5f * off_axis2, drift = 1.6f * vsin(jet_phase(gas, place, 131));
+  const real pulse = 0.5f + 0.3f * vsin(jet_phase(gas, place, 41) + lag + drift) +
+                     0.2f * vsin(jet_phase(gas, place, 17) + lag - drift);
   return lerp(1.0f, 0.25f + 5.0f * square(square(pulse)) * pulse, jet_unrest(&gas->jets, place->radius));
 }
 
@@ -95,29 +96,21 @@ GEO_FN real jet_spine(const GeoGas *gas, const JetPlace *place, Point2 point, re
   return (core + halo) * jet_knots(gas, place, off_axis2);
 }
 
-/* X(duration in M, wavelength, cosine and sine of its normal) */
-#define JET_STRANDS(X)                                                                                       \
-  X(157, 0.5f, 0.17f, -0.98f)                                                                                \
-  X(127, 0.31f, 0.98f, -0.2f)                                                                                \
-  X(79, 0.19f, 0.54f, 0.84f)                                                                                 \
-  X(61, 0.12f, -0.59f, 0.81f) X(47, 0.07f, -0.97f, -0.26f) X(37, 0.04f, -0.1f, -0.99f)
-
 /* Emission for each unit of the veils' field, at a stirred point. Strands wind round the axis. */
 GEO_FN real jet_veil(const GeoGas *gas, const JetPlace *place, Point2 point, real blur) {
-  const real turns = jet_phase(gas, place, 149), cosine = WAVE_GAIN * wave(turns + 0.25f),
-             sine = WAVE_GAIN * wave(turns);
+  const real twist = jet_phase(gas, place, 149), along = vsin(twist + 0.5f * PI), across = vsin(twist);
   const real off_axis2 = radius_squared(point);
-  Point2 twisted = {cosine * point.x - sine * point.y, sine * point.x + cosine * point.y};
+  Point2 twisted = {along * point.x - across * point.y, across * point.x + along * point.y};
   real strands = splat(1.0f);
-#define ADD_STRANDS(duration, wavelength, cosine, sine)                                                      \
+#define ADD_STRANDS(duration, length, cosine, sine)                                                          \
   {                                                                                                          \
-    const real phase = jet_phase(gas, place, duration) + ((cosine) / (wavelength)) * twisted.x +             \
-                       ((sine) / (wavelength)) * twisted.y;                                                  \
-    const real clarity = gas->jets.turbulence * saturate(1.5f - (3.0f / (wavelength)) * blur);               \
-    strands *= 1.0f + 0.55f * clarity * crest(phase);                                                        \
-    shear(&twisted, cosine, sine, WAVE_GAIN *(wavelength) / (2 * PI), 0.6f * clarity * wave(phase));         \
+    const Wave wave = {length, cosine, sine};                                                                \
+    const real value = wave_at(wave, twisted, jet_phase(gas, place, duration));                              \
+    const real clarity = gas->jets.turbulence * saturate(1.5f - (5.0f / (length)) * blur);                   \
+    strands *= 1.0f + 0.55f * clarity * crest(value);                                                        \
+    shear(&twisted, wave, 0.6f, clarity *value);                                                             \
   }
   JET_STRANDS(ADD_STRANDS)
 #undef ADD_STRANDS
-  return (0.2f - 0.25f * off_axis2) * strands * (0.6f + 0.4f * jet_knots(gas, place, off_axis2));
+  return (0.3f - 0.35f * off_axis2) * strands * (0.6f + 0.4f * jet_knots(gas, place, off_axis2));
 }

@@ -10,7 +10,7 @@
 /* The clock at scene time 0. At a round number, the waves of all bands would be in step. */
 #define FIRST_CLOCK 0.2763
 
-/* The eddies are round in a disk of this thickness. */
+/* The waves are round in a disk of this thickness. */
 #define USUAL_THICKNESS 0.08
 #define TOP_IN_SCALE_HEIGHTS 3.6
 /* The share of its thickness that is lost by the rim, which would otherwise hide the hole. */
@@ -47,8 +47,8 @@ static void plan_clouds(const GeoLook *look, double coarseness, GeoFrame *frame)
       .max_cos_theta = (float)top,
       .taper = (float)(CLOUD_TAPER * exp(2 * CLOUD_MARGIN)),
       .step_length = 1e30f,
-      .step_per_radius = 0.22f,
-      .step_in_cos_theta = (float)(2.5 * thickness),
+      .step_per_radius = 0.28f,
+      .step_in_cos_theta = 0.4f,
   };
   frame->gas.clouds = (GeoClouds){
       .absorption = (float)(look->disk_depth / (sqrt(2 * M_PI) * thickness)),
@@ -60,8 +60,9 @@ static void plan_clouds(const GeoLook *look, double coarseness, GeoFrame *frame)
       .stirred_heights = (float)(veiled / (thickness * stretch)),
       .revolutions = with_8_bits(frame->gas.period / (2 * M_PI)),
       .veiled = (float)veiled,
+      .contrast = (float)look->disk_turbulence,
       /* Turbulence carries heat outwards. */
-      .cooling = (float)(look->disk_cooling * (1 - 0.3 * veiled)),
+      .cooling = (float)(look->disk_cooling * (1 - 0.15 * veiled)),
       .step = (float)(CLOUD_STEP * coarseness),
   };
 }

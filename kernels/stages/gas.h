@@ -36,17 +36,18 @@ GEO_LARGE_FN Transfer gas_along_ray(const GeoFrame *frame, GeoFeatures features,
   GasMarch march = gas_march_start(gas);
   Segment segment;
   active &= path_start(&segment, frame, ingoing, &ray, view->time);
-  const mask meets_jets = gas->has_jets ? may_meet_jets(&ray, &gas->jets) : MASK_NONE;
+  const mask meets_jets = frame_uses(frame, features, JETS) ? may_meet_jets(&ray, &gas->jets) : MASK_NONE;
   ROLLED
   for (int steps = 0; steps < MAX_STEPS; steps++) {
     active &= gas_is_open(&transfer, &march) &
-              ((gas->has_clouds ? path_may_enter(&segment, frame->medium.inner_u, frame->medium.outer_u)
-                                : MASK_NONE) |
+              ((frame_uses(frame, features, CLOUDS)
+                    ? path_may_enter(&segment, frame->medium.inner_u, frame->medium.outer_u)
+                    : MASK_NONE) |
                (meets_jets & path_may_enter(&segment, gas->jets.inner_u, gas->jets.outer_u)));
     if (!any_lane(active))
       break;
     path_open_segment(&segment, frame, active);
-    transfer_through_gas(&transfer, &march, frame, &segment, active);
+    transfer_through_gas(&transfer, &march, frame, features, &segment, active);
     path_close_segment(&segment, frame);
   }
   count_lanes(frame->unresolved, active);

@@ -20,9 +20,14 @@ typedef struct {
   real unhidden;                /* the share of the jets' light that the thin disk lets through */
 } GasMarch;
 
+GEO_FN bool frame_has_gas(const GeoFrame *frame, GeoFeatures features) {
+  return frame_uses(frame, features, CLOUDS) || frame_uses(frame, features, JETS);
+}
+
 GEO_FN GasMarch gas_march_start(const GeoGas *gas) {
   GasMarch march = {0};
   march.clouds.wait = march.jets.wait = splat(0.5f);
+  cloud_march_leave(&march.clouds, MASK_ALL);
   const Point2 jet_edge = {splat(1.0f), splat(0.0f)};
   march.jets.veil.before = march.jets.veil.last = jet_veil_field(jet_edge);
   march.width = splat(gas->footprint), march.growth = splat(gas->footprint_growth);
@@ -62,9 +67,8 @@ GEO_FN real past_thin_disk(const GeoFrame *frame, PathHeading from, PathHeading 
   UNROLLED
   for (int i = 0; i < 2; i++)
     t = saturate(t + per_z * hermite(from.z, from.z_rate * length, to.z, to.z_rate * length, t));
-  const real u = hermite(from.u, from.u_rate * length, to.u, to.u_rate * length, t), r = recip(u);
-  const real solidity = saturate((disk->outer - r) * disk->outer_sharpness) *
-                        saturate((r - disk->inner) * disk->inner_sharpness);
+  const real u = hermite(from.u, from.u_rate * length, to.u, to.u_rate * length, t);
+  const real solidity = disk_solidity(disk, recip(u));
   const mask soft = (solidity < 1.0f) & (splat_int(disk->surface) == GEO_DISK_GAS);
   return vselect(is_on_disk(frame, u),
                  vselect(soft, vexp2(-2.0f * square(solidity) * recip(1.0f - solidity)), 0.0f), 1.0f);
@@ -77,11 +81,11 @@ typedef struct {
 } GasPiece;
 
 /* Of the next piece, in the tracer's parameter. */
-GEO_FN real piece_limit(GasPiece *piece, const GeoFrame *frame, PathHeading from) {
+GEO_FN real piece_limit(GasPiece *piece, const GeoFrame *frame, GeoFeatures features, PathHeading from) {
   real limit = LONGEST_PIECE * recip(from.turn_rate + 1e-30f);
-  if (frame->gas.has_clouds)
+  if (frame_uses(frame, features, CLOUDS))
     limit = vmin(cloud_step_limit(frame, from, &piece->in_clouds), limit);
-  if (frame->gas.has_jets)
+  if (frame_uses(frame, features, JETS))
     limit = vmin(jet_step_limit(&frame->gas.jets, from, &piece->in_jets), limit);
   return limit;
 }
@@ -109,13 +113,14 @@ GEO_FN void piece_fit(GasPiece *piece, const GeoFrame *frame, Segment *segment, 
 }
 
 GEO_LARGE_FN void transfer_through_gas(Transfer *transfer, GasMarch *march, const GeoFrame *frame,
-                                       Segment *segment, mask active) {
+                                       GeoFeatures features, Segment *segment, mask active) {
   ROLLED
   while (any_lane(active)) {
     GasPiece piece = {0};
     const PathHeading from = segment_heading(segment);
     const real remaining = segment_remaining(segment);
-    const real limit = vmax(piece_limit(&piece, frame, from), segment_length(segment) * (1.0f / MAX_PIECES));
+    const real limit =
+        vmax(piece_limit(&piece, frame, features, from), segment_length(segment) * (1.0f / MAX_PIECES));
     const real length = vselect(active, vmin(limit, remaining), 0.0f);
     piece.in_clouds &= active, piece.in_jets &= active;
     piece_fit(&piece, frame, segment, length);
@@ -128,7 +133,8 @@ GEO_LARGE_FN void transfer_through_gas(Transfer *transfer, GasMarch *march, cons
       jets = light_of_jets(&march->jets, &frame->gas, &piece.jets, &beam, from.z > 0.0f, piece.in_jets);
     const real before = transfer->transmittance;
     if (any_lane(piece.in_clouds))
-      transfer_through_clouds(transfer, &march->clouds, frame, &piece.clouds, &beam, piece.in_clouds);
+      transfer_through_clouds(transfer, &march->clouds, frame, features, &piece.clouds, &beam,
+                              piece.in_clouds);
     /* The jets are nearer the axis than the clouds, so a ray that leaves the axis meets them first. */
     const real seen = march->unhidden * vselect(vabs(to.z) < vabs(from.z), before, transfer->transmittance);
     transfer->light = vec3_add(transfer->light, vec3_scale(jets, seen));
@@ -136,7 +142,7 @@ GEO_LARGE_FN void transfer_through_gas(Transfer *transfer, GasMarch *march, cons
         vselect(transfer->transmittance > frame->medium.opaque, transfer->transmittance, 0.0f);
 
     const mask crosses = active & (from.z * to.z < 0.0f);
-    if (OPTICS(frame)->inner_u > 0 && any_lane(crosses))
+    if (frame_uses(frame, features, JETS) && OPTICS(frame)->inner_u > 0 && any_lane(crosses))
       march->unhidden *= vselect(crosses, past_thin_disk(frame, from, to, length), 1.0f);
     active &= gas_is_open(transfer, march) & (limit < remaining);
   }

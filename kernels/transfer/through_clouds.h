@@ -50,9 +50,17 @@ GEO_FN Stretch stretch_in_clouds(const GeoMedium *medium, const CloudPiece *piec
   Stretch stretch = {splat(0.0f), splat(1.0f)};
   stretch_clip(&stretch, medium->outer_u - first_u, medium->outer_u - last_u);
   stretch_clip(&stretch, first_u - medium->inner_u, last_u - medium->inner_u);
-  stretch_clip(&stretch, vabs(piece->cos_theta.start) - medium->max_cos_theta * medium_taper(medium, first_u),
-               vabs(parabola_end(&piece->cos_theta)) - medium->max_cos_theta * medium_taper(medium, last_u));
+  const real first_top = medium->max_cos_theta * medium_taper(medium, first_u),
+             last_top = medium->max_cos_theta * medium_taper(medium, last_u);
+  stretch_clip(&stretch, piece->cos_theta.start - first_top, parabola_end(&piece->cos_theta) - last_top);
+  stretch_clip(&stretch, -piece->cos_theta.start - first_top, -parabola_end(&piece->cos_theta) - last_top);
   return stretch;
+}
+
+/* The next samples will not follow on from the last. Those are put far above the disk, where there is no
+ * veil. */
+GEO_FN void cloud_march_leave(CloudMarch *march, mask leaving) {
+  recent_push(&march->y, splat(1e4f), leaving), recent_push(&march->y, splat(1e4f), leaving);
 }
 
 /* Even gas of this optical depth: (28) of doc/physics.md, with Kirchhoff's law. */
@@ -64,14 +72,16 @@ GEO_FN void transfer_through_layer(Transfer *transfer, Vec3 glow, real depth, ma
 
 /* The step that ends half a step before the sample `newest`. */
 GEO_FN void transfer_through_veil(Transfer *transfer, const CloudMarch *march, const GeoFrame *frame,
-                                  const CloudPiece *piece, const Sampler *sampler, const CoarseEddies *newest,
-                                  real depth, real away, real blur, mask active) {
+                                  GeoFeatures features, const CloudPiece *piece, const Sampler *sampler,
+                                  const CoarseCascade *newest, real depth, real away, real blur,
+                                  mask active) {
   const GeoGas *gas = &frame->gas;
   const VeilCrossing crossing =
       veil_crossing(&march->veil, newest->veil, splat(0.27f * VEIL_GRADIENT * gas->clouds.step));
   const real t = sampler->t, back = STEPS_BACK(crossing.t) * sampler->step;
-  const EddyPlace place = {parabola_before(&piece->log2_radius, t, back),
-                           parabola_before(&piece->turns, t, back), parabola_before(&piece->clock, t, back)};
+  const CascadePlace place = {parabola_before(&piece->log2_radius, t, back),
+                              parabola_before(&piece->turns, t, back),
+                              parabola_before(&piece->clock, t, back)};
   const Point2 point = {recent_at(&march->x, newest->point.x, crossing.t),
                         recent_at(&march->y, newest->point.y, crossing.t)};
   const real body = recent_at(&march->body, newest->body, crossing.t);
@@ -84,13 +94,15 @@ GEO_FN void transfer_through_veil(Transfer *transfer, const CloudMarch *march, c
   const real grazing = (VEIL_GRADIENT * gas->clouds.step) * crossing.steps;
   blur = blur * (0.9f + 0.5f * grazing) + (0.025f * gas->clouds.step) * square(grazing);
   const CloudMatter veil = cloud_veil(&gas->clouds, &outline, body,
-                                      fine_eddies(gas, &place, point, vselect(active, blur, 1.0f)), away);
-  transfer_through_layer(transfer, cloud_glow(frame, &place, veil.warmth, parabola_at(&piece->log2_shift, t)),
+                                      fine_cascade(gas, &place, point, vselect(active, blur, 1.0f)), away);
+  transfer_through_layer(transfer,
+                         cloud_glow(frame, features, &place, veil.warmth, parabola_at(&piece->log2_shift, t)),
                          depth * crossing.steps * veil.density, active);
 }
 
 GEO_FN void transfer_through_clouds(Transfer *transfer, CloudMarch *march, const GeoFrame *frame,
-                                    const CloudPiece *piece, const Beam *beam, mask active) {
+                                    GeoFeatures features, const CloudPiece *piece, const Beam *beam,
+                                    mask active) {
   const GeoGas *gas = &frame->gas;
   const GeoClouds *clouds = &gas->clouds;
   const real travel = vsqrt(square(0.693147f * parabola_travel(&piece->log2_radius)) +
@@ -102,29 +114,31 @@ GEO_FN void transfer_through_clouds(Transfer *transfer, CloudMarch *march, const
   for (mask due;
        any_lane(due = sampler_is_due(&sampler) & (transfer->transmittance > frame->medium.opaque));) {
     const real t = sampler.t, cos_theta = parabola_at(&piece->cos_theta, t);
-    const EddyPlace place = {parabola_at(&piece->log2_radius, t), parabola_at(&piece->turns, t),
-                             parabola_at(&piece->clock, t)};
-    const CoarseEddies eddies = coarse_eddies(gas, &place, cos_theta);
-    const CloudOutline outline = cloud_outline(frame, place.log2_radius, cos_theta, eddies.point.y);
+    const CascadePlace place = {parabola_at(&piece->log2_radius, t), parabola_at(&piece->turns, t),
+                                parabola_at(&piece->clock, t)};
+    const CoarseCascade coarse = coarse_cascade(gas, &place, cos_theta);
+    const CloudOutline outline = cloud_outline(frame, place.log2_radius, cos_theta, coarse.point.y);
     const real depth = clouds->absorption * parabola_at(&piece->column, t) * sampler.step;
     const real away = beam->distance + t * beam->length,
                blur = (beam->width + t * beam->widening) * outline.u;
 
-    const real in_veil = depth * veil_share(&march->veil, eddies.veil, VEIL_WIDTH + VEIL_GRADIENT * blur);
-    if (clouds->veiled > 0 && any_lane(due & (in_veil > LEAST_DEPTH)))
-      transfer_through_veil(transfer, march, frame, piece, &sampler, &eddies, in_veil, away, blur,
-                            due & (in_veil > LEAST_DEPTH));
+    const real in_veil = depth * veil_share(&march->veil, coarse.veil, VEIL_WIDTH + VEIL_GRADIENT * blur);
+    const mask veiled = due & (in_veil * clouds->veiled > LEAST_DEPTH);
+    if (any_lane(veiled))
+      transfer_through_veil(transfer, march, frame, features, piece, &sampler, &coarse, in_veil, away, blur,
+                            veiled);
 
-    const CloudMatter haze = cloud_haze(clouds, &outline, eddies.body, away);
+    const CloudMatter haze = cloud_haze(clouds, &outline, coarse.body, away);
     const mask hazy = due & (depth * haze.density > LEAST_DEPTH);
     if (any_lane(hazy))
-      transfer_through_layer(transfer,
-                             cloud_glow(frame, &place, haze.warmth, parabola_at(&piece->log2_shift, t)),
-                             depth * haze.density, hazy);
+      transfer_through_layer(
+          transfer, cloud_glow(frame, features, &place, haze.warmth, parabola_at(&piece->log2_shift, t)),
+          depth * haze.density, hazy);
 
-    recent_push(&march->x, eddies.point.x, due), recent_push(&march->y, eddies.point.y, due);
-    recent_push(&march->veil, eddies.veil, due), recent_push(&march->body, eddies.body, due);
+    recent_push(&march->x, coarse.point.x, due), recent_push(&march->y, coarse.point.y, due);
+    recent_push(&march->veil, coarse.veil, due), recent_push(&march->body, coarse.body, due);
     sampler_advance(&sampler, due);
   }
   sampler_finish(&sampler, &march->wait);
+  cloud_march_leave(march, active & (sampler.to < 1.0f));
 }

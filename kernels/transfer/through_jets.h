@@ -66,7 +66,7 @@ GEO_FN Vec3 light_of_jets(JetMarch *march, const GeoGas *gas, const JetPiece *pi
             square(parabola_travel(&piece->radius) * recip(piece->radius.start)));
   Sampler sampler =
       sampler_start(stretch, vmin(travel * (1 / jets->step), MAX_JET_STEPS), march->wait, active);
-  const real side = gas->seed[0] + vselect(northern, 0.0f, 0.37f);
+  const real side = 2 * PI * gas->seed[0] + vselect(northern, 0.0f, 2.3f);
   real spine = splat(0.0f), veils = splat(0.0f);
   ROLLED
   for (mask due; any_lane(due = sampler_is_due(&sampler));) {
