@@ -87,6 +87,8 @@ GEO_FN CoarseCascade coarse_cascade(const GeoGas *gas, const CascadePlace *place
   }
   COARSE_WAVES(STIR)
 #undef STIR
+  /* So one veil always lies near the equator, however it is folded. */
+  sum.veil += 0.7f * gas->clouds.stirred_heights * sum.point.y;
   return sum;
 }
 
@@ -102,7 +104,7 @@ GEO_FN FineCascade fine_cascade(const GeoGas *gas, const CascadePlace *place, Po
 #define STIR(set, length, cosine, sine, arms, share)                                                         \
   {                                                                                                          \
     const Wave wave = {length, cosine, sine};                                                                \
-    const real weight = bands[set].weight * saturate(1.4f - (2.0f / (length)) * blur);                       \
+    const real weight = bands[set].weight * saturate(1.4f - (1.6f / (length)) * blur);                       \
     const real value = wave_at(wave, point, (arms)*bands[set].angle);                                        \
     shear(&point, wave, FINE_STRAIN, weight *value);                                                         \
     sum.fibre += (share) * (weight * value);                                                                 \

@@ -60,29 +60,29 @@ typedef struct {
 GEO_FN CloudMatter cloud_haze(const GeoClouds *clouds, const CloudOutline *outline, real body, real away) {
   const real heights2 = outline->heights_squared;
   const real left =
-      0.1f * square(saturate(away * outline->u * (1 / HAZE_FROM))) * vexp2(vmin(-body - heights2, 3.0f));
+      0.04f * square(saturate(away * outline->u * (1 / HAZE_FROM))) * vexp2(vmin(-body - heights2, 3.0f));
   const CloudMatter haze = {square(outline->solidity) * outline->within * vexp2(-0.721348f * heights2) *
                                 lerp(1.0f, left, clouds->veiled),
-                            0.15f - 0.05f * body - 0.03f * heights2};
+                            0.08f - 0.05f * body - 0.03f * heights2};
   return haze;
 }
 
 /* Positive where a veil is whole. Its fibres tear it, by this much for each deviation. */
-#define VEIL_TEARING 0.25f
+#define VEIL_TEARING 0.3f
 GEO_FN real veil_cover(const CloudOutline *outline, real body) {
-  return 0.4f + 0.2f * body - 0.14f * outline->heights_squared - 0.6f * (1.0f - outline->solidity);
+  return 0.56f + 0.1f * body - 0.14f * outline->heights_squared - 0.6f * (1.0f - outline->solidity);
 }
 
 /* The density is for each unit of the veils' field. Dense gas is cold smoke, and the rest is flame. */
 GEO_FN CloudMatter cloud_veil(const GeoClouds *clouds, const CloudOutline *outline, real body,
                               FineCascade fine, real away) {
-  const real smoke = smoothstep(saturate(0.4f + 0.6f * body + 0.15f * fine.fibre));
+  const real smoke = smoothstep(saturate(0.35f + 0.45f * body + 0.15f * fine.fibre));
   const real cover = saturate(veil_cover(outline, body) + VEIL_TEARING * fine.fibre);
   const real whole = smoothstep(saturate(away * outline->u * (1.3f / VEILS_FROM) - 0.3f)) *
                      saturate(4.0f * outline->solidity) * outline->within;
-  const CloudMatter veil = {clouds->veiled * whole * square(cover) * (6.0f + 11.0f * smoke) * fine.threads,
-                            0.2f - 0.6f * smoke - 0.08f * body - 0.06f * outline->heights_squared +
-                                0.02f * fine.fibre + 0.04f * vlog2(fine.threads + 0.1f)};
+  const CloudMatter veil = {clouds->veiled * whole * square(cover) * (4.5f + 7.0f * smoke) * fine.threads,
+                            0.14f - 0.55f * smoke - 0.06f * body - 0.06f * outline->heights_squared +
+                                0.04f * fine.fibre + 0.04f * vlog2(fine.threads + 0.1f)};
   return veil;
 }
 
