@@ -54,3 +54,8 @@ typedef struct {
   int tone_map; /* GeoToneMap */
   int dither;
 } GeoLook;
+
+/* Jets shine in visible light, so they do not go with gas that is seen by a radio telescope. */
+static inline bool geo_look_has_jets(const GeoLook *look) {
+  return look->jet_brightness > 0 && !geo_disk_has(look->disk, GEO_MATTER_RADIO);
+}

@@ -23,13 +23,11 @@ enum {
 
 /* The other values of `disk` are the media's. A value never changes, since pipelines may give it as a number.
  */
-enum { GEO_DISK_THIN, GEO_DISK_NONE };
+enum { GEO_DISK_THIN, GEO_DISK_NONE, GEO_DISK_THICK = 3 };
 
 // clang-format off
 /* X(name, value of `disk`, its nick, traits, blurb). The medium's functions are in matter/media/<name>.h. */
 #define GEO_MEDIA(X) \
-  X(clouds, 3, "thick", GEO_MATTER_ORBITS | GEO_MATTER_PATTERN, \
-    "A thick disk of glowing clouds, in visible light") \
   X(eht_flow, 2, "flow", GEO_MATTER_FLUX | GEO_MATTER_RADIO | GEO_MATTER_DOUBLE, \
     "The Event Horizon Telescope's test flow at one frequency, in false colour")
 
@@ -39,7 +37,12 @@ enum { GEO_DISK_THIN, GEO_DISK_NONE };
     "An analytic hot flow in polarised synchrotron light, in false colour") \
   X(grmhd, 5, "grmhd", GEO_MATTER_FLUX | GEO_MATTER_RADIO | GEO_MATTER_PLASMA | GEO_MATTER_SIMULATED, \
     "The simulation at simulation-location in polarised synchrotron light, in false colour")
-#define GEO_VOLUMES(X) GEO_MEDIA(X) GEO_PLASMAS(X)
+
+/* And the thick disk, which transfer/gas.h integrates. */
+#define GEO_VOLUMES(X) \
+  X(clouds, GEO_DISK_THICK, "thick", GEO_MATTER_ORBITS | GEO_MATTER_PATTERN, \
+    "A thick disk of flame and smoke, in visible light") \
+  GEO_MEDIA(X) GEO_PLASMAS(X)
 
 #define GEO_MEDIUM_TRAITS_IF(name, value, nick, traits, blurb) disk == (value) ? GEO_MATTER_VOLUME | (traits) :
 #define GEO_MEDIUM_NICK_IF(name, value, nick, traits, blurb) disk == (value) ? (nick) :

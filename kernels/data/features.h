@@ -18,6 +18,8 @@
   X(SUBPIXEL_LENS, frame->sampling.lens_samples > 1) \
   X(MOTION_BLUR, frame->sampling.blurred) \
   X(MEDIUM, frame->medium.kind != GEO_MEDIUM_NONE) \
+  X(CLOUDS, frame->gas.has_clouds) \
+  X(JETS, frame->gas.has_jets) \
   X(MARKED_DISK, frame->disk.surface != GEO_DISK_GAS) \
   X(HOT_SPOT, frame->disk.spot_brightness > 0) \
   X(LOOP, frame->disk.loop_period > 0) \

@@ -10,6 +10,7 @@
 #include "kernels/data/deflection_table.h"
 #include "kernels/data/disk.h"
 #include "kernels/data/film.h"
+#include "kernels/data/gas.h"
 #include "kernels/data/hamiltonian.h"
 #include "kernels/data/lens.h"
 #include "kernels/data/medium.h"
@@ -74,6 +75,7 @@ typedef struct {
   GeoPixels pixels;
   GeoCounters *counters; /* NULL unless statistics are wanted */
   GeoMedium medium;
+  GeoGas gas;
   GeoPhotometry photometry;
   uint32_t *unresolved;   /* a count that the host can read */
   const int *interrupted; /* on the CPU, becomes nonzero when the frame is no longer wanted */

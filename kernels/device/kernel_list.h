@@ -15,6 +15,7 @@ typedef enum {
   GEO_STAGE_INTERPOLATE,
   GEO_STAGE_TRACE,
   GEO_STAGE_REFINE,
+  GEO_STAGE_GAS,
   GEO_STAGE_INTEGRATE,
   GEO_STAGE_SHADE_CENTRES,
   GEO_STAGE_SHADE_LISTED,
@@ -39,11 +40,11 @@ typedef enum {
   GEO_SHAPE_BATCH_PIXELS,      /* each pixel of several frames */
   GEO_SHAPE_BATCH_PIXEL_TASKS, /* the same, as tasks */
   GEO_SHAPE_BATCH_QUADS,       /* each quad of several frames */
-  GEO_SHAPE_QUADS,       /* each quad of one frame, which is the kernel's argument and so quicker to read */
+  GEO_SHAPE_QUADS,        /* each quad of one frame, which is the kernel's argument and so quicker to read */
   GEO_SHAPE_TRACED_QUADS, /* the same, but for those that the lens has shaded */
-  GEO_SHAPE_QUAD_TASKS,  /* the same, as tasks */
-  GEO_SHAPE_IMAGE_QUADS, /* the same in long rows, for a stage that is bound by memory */
-  GEO_SHAPE_LISTED,      /* each pixel that is to be refined, as tasks. It has no motion blur. */
+  GEO_SHAPE_QUAD_TASKS,   /* the same, as tasks */
+  GEO_SHAPE_IMAGE_QUADS,  /* the same in long rows, for a stage that is bound by memory */
+  GEO_SHAPE_LISTED,       /* each pixel that is to be refined, as tasks. It has no motion blur. */
   GEO_SHAPE_LISTED_RESUMABLE, /* the same with it, as tasks that may span launches */
   GEO_SHAPE_CHUNK_RAYS,       /* each ray of the frame's chunk, as tasks that may span launches */
   GEO_SHAPE_CHUNK_ITEMS,      /* each item of that chunk */
@@ -60,6 +61,7 @@ typedef enum {
   X(kerr, GEO_TRACER_KERR, 0) \
   X(kerr_f64, GEO_TRACER_KERR, 1) \
   X(plasma, GEO_TRACER_NONE, 0) \
+  X(gas, GEO_TRACER_KERR, 0) \
   X(wormhole, GEO_TRACER_WORMHOLE, 0) \
   X(hamiltonian, GEO_TRACER_HAMILTONIAN, 0) \
   X(hamiltonian_f64, GEO_TRACER_HAMILTONIAN, 1) \
@@ -115,6 +117,12 @@ typedef enum {
   X(white, WHITE, PASS, 4, GEO_ALL_FEATURES) \
   X(paint, PAINT, PASS, 4, GEO_ALL_FEATURES)
 
+#define GEO_RARE_VIEWS (GEO_FEATURE_INGOING_CHART | GEO_FEATURE_STEREO_PANORAMA)
+#define GEO_KERNELS_OF_gas(X) \
+  X(clouds, GAS, QUAD_TASKS, 4, GEO_ALL_FEATURES & ~(GEO_FEATURE_JETS | GEO_FEATURE_HOT_SPOT | GEO_RARE_VIEWS)) \
+  X(jets, GAS, QUAD_TASKS, 4, GEO_ALL_FEATURES & ~(GEO_FEATURE_CLOUDS | GEO_RARE_VIEWS)) \
+  X(gas, GAS, QUAD_TASKS, 4, GEO_ALL_FEATURES)
+
 #define GEO_KERNELS_OF_wormhole(X) \
   X(wormhole_nodes, NODES, CHUNK_ITEMS, 5, GEO_IN_VACUUM) \
   X(wormhole_trace, TRACE, TRACED_QUADS, 5, GEO_IN_VACUUM) \
@@ -123,7 +131,8 @@ typedef enum {
 
 #define GEO_KERNELS_OF_hamiltonian(X) \
   X(integrate, INTEGRATE, CHUNK_RAYS, 4, GEO_IN_VACUUM) \
-  X(integrate_medium, INTEGRATE, CHUNK_RAYS, 4, GEO_ALL_FEATURES)
+  X(integrate_medium, INTEGRATE, CHUNK_RAYS, 4, GEO_ALL_FEATURES & ~(GEO_FEATURE_CLOUDS | GEO_FEATURE_JETS)) \
+  X(integrate_gas, INTEGRATE, CHUNK_RAYS, 3, GEO_ALL_FEATURES)
 
 #define GEO_KERNELS_OF_hamiltonian_f64(X) \
   X(integrate_f64, INTEGRATE, CHUNK_RAYS, 2, GEO_ALL_FEATURES)

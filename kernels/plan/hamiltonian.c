@@ -44,10 +44,13 @@ static double usual_tolerance(const GeoCamera *camera, const GeoSpacetime *space
 GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *look, const GeoFrame *frame) {
   const GeoSpacetime spacetime = geo_camera_spacetime(camera);
   const gboolean patterned = geo_disk_has(look->disk, GEO_MATTER_VOLUME | GEO_MATTER_PATTERN);
-  const double inner_u = patterned                                   ? frame->medium.inner_u
-                         : frame->crossing.number != GEO_OPAQUE_DISK ? frame->crossing.isco_u
-                                                                     : frame->optics_f64.inner_u,
-               outer_u = patterned ? frame->medium.outer_u : frame->optics_f64.outer_u;
+  double inner_u = patterned                                   ? frame->medium.inner_u
+                   : frame->crossing.number != GEO_OPAQUE_DISK ? frame->crossing.isco_u
+                                                               : frame->optics_f64.inner_u,
+         outer_u = patterned ? frame->medium.outer_u : frame->optics_f64.outer_u;
+  /* The table also gives the jets their azimuths and times. */
+  if (frame->gas.has_jets)
+    inner_u = fmax(inner_u, 1 / GEO_JET_CALM_RADIUS), outer_u = fmin(outer_u, frame->gas.jets.outer_u);
   GeoHamiltonianPlan plan = {
       .metric = geo_spacetime_plan(&spacetime),
       .two_sided = geo_metric_has(spacetime.metric, GEO_TRAIT_TWO_SIDED),

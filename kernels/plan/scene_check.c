@@ -111,6 +111,12 @@ gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **
                     geo_disk_nick(look->disk));
   if (look->precision == GEO_PRECISION_DOUBLE && !geo_disk_has(look->disk, GEO_MATTER_DOUBLE))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "disk=%s needs precision=single", geo_disk_nick(look->disk));
+  if (geo_look_has_jets(look) && !geo_metric_has(camera->metric, GEO_TRAIT_HORIZON))
+    return GEO_FAIL(
+        error, GEO_ERROR_SETTINGS,
+        "jet-brightness needs a single black hole, which this metric is not. Use jet-brightness=0");
+  if (geo_look_has_jets(look) && look->precision == GEO_PRECISION_DOUBLE)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "jet-brightness needs precision=single");
   const GeoSpacetime spacetime = geo_camera_spacetime(camera);
   return geo_plasma_check(camera, look, error) && geo_crossing_check(camera, look, error) &&
          geo_disk_check(&spacetime, look, error);

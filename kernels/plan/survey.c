@@ -1,5 +1,6 @@
 #include "kernels/plan/survey.h"
 
+#include "kernels/plan/gas.h"
 #include <math.h>
 
 /* The spiral's steps are even within about the shadow's radius, in M, and grow from there. */
@@ -124,6 +125,7 @@ GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, const GeoFr
   survey.sampling = (GeoSampling){0};
   survey.pixels = (GeoPixels){.layout = GEO_LAYOUT_PACKED};
   survey.counters = NULL;
+  geo_plan_gas_survey(&survey.gas, frame->width);
   survey.sky.star_variance = survey.far_sky.star_variance = STAR_VARIANCE;
   /* A flare would pump the exposure as it went round. */
   survey.disk.spot_brightness = 0;

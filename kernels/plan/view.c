@@ -74,7 +74,8 @@ static gboolean map_needs_doubles(const GeoScene *scene, const GeoDiskShape *dis
 static gboolean picture_needs_doubles(const GeoCamera *camera, const GeoLook *look) {
   return look->precision == GEO_PRECISION_DOUBLE ||
          (geo_metric_has(camera->metric, GEO_TRAIT_HORIZON) && geo_disk_has(look->disk, GEO_MATTER_DOUBLE) &&
-          is_nearly_extremal(camera) && camera_height(camera) < SMALLEST_PICTURE_HEIGHT);
+          !geo_look_has_jets(look) && is_nearly_extremal(camera) &&
+          camera_height(camera) < SMALLEST_PICTURE_HEIGHT);
 }
 
 /* The Hamiltonian integrator finds a delay as the difference of two distances, which cancel beside the disk.

@@ -40,6 +40,18 @@ static char *ignored_beam(const GeoScene *scene, G_GNUC_UNUSED const GeoTarget *
                          geo_disk_nick(scene->look->disk));
 }
 
+static char *ignored_jets(const GeoScene *scene, const GeoTarget *target) {
+  if (scene->look->jet_brightness == 0)
+    return NULL;
+  if (target->pixels.layout == GEO_LAYOUT_RAY_MAP)
+    return g_strdup("jet-brightness is ignored, because jets are in pictures and not in maps of rays");
+  if (!geo_look_has_jets(scene->look))
+    return g_strdup_printf(
+        "jet-brightness is ignored, because jets shine in visible light and disk=%s does not",
+        geo_disk_nick(scene->look->disk));
+  return NULL;
+}
+
 static char *ignored_heat(const GeoScene *scene, G_GNUC_UNUSED const GeoTarget *target) {
   const GeoLook *look = scene->look;
   if ((look->accretion_rate == 0 && look->colour_correction == 1) ||
@@ -184,8 +196,9 @@ static char *undersampled_source(const GeoScene *scene, const GeoTarget *target)
 
 char *geo_scene_next_warning(const GeoScene *scene, const GeoTarget *target, guint *given) {
   static char *(*const checks[])(const GeoScene *, const GeoTarget *) = {
-      ignored_crossing, polar_beam,  ignored_spot, ignored_beam, ignored_heat,   ignored_ticks,
-      ignored_limb,     ignored_art, halted_spot,  cold_disk,    rounded_delays, undersampled_source};
+      ignored_crossing, polar_beam,     ignored_spot,       ignored_beam, ignored_jets,
+      ignored_heat,     ignored_ticks,  ignored_limb,       ignored_art,  halted_spot,
+      cold_disk,        rounded_delays, undersampled_source};
   for (guint i = 0; i < G_N_ELEMENTS(checks); i++) {
     char *warning = *given & 1u << i ? NULL : checks[i](scene, target);
     if (warning) {

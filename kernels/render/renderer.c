@@ -5,6 +5,7 @@
 #include "kernels/api/planes.h"
 #include "kernels/plan/crossing.h"
 #include "kernels/plan/film.h"
+#include "kernels/plan/gas.h"
 #include "kernels/plan/medium.h"
 #include "kernels/plan/view.h"
 #include "kernels/render/assets.h"
@@ -151,6 +152,8 @@ static void plan_contents(GeoRenderer *renderer, const GeoScene *scene, const Ge
       geo_assets_dress_disk(assets, scene, &view->disk, frame);
     geo_plan_medium(scene->camera, scene->look, frame);
   }
+  if (shaded)
+    geo_plan_gas(scene->camera, scene->look, view->epoch, frame);
   const GeoSpacetime *spacetime = &view->disk.spacetime;
   if (frame->tracer == GEO_TRACER_HAMILTONIAN) {
     GeoHamiltonianPlan *plan = &renderer->schedule.chunks.plan;

@@ -1,6 +1,7 @@
 #include "kernels/render/schedule.h"
 
 #include "kernels/render/blur.h"
+#include "kernels/render/gas.h"
 #include "kernels/render/glare.h"
 #include "kernels/render/plasma.h"
 
@@ -13,6 +14,7 @@ void geo_schedule_clear(GeoSchedule *schedule) {
   geo_device_buffer_clear(schedule->backend, &schedule->light);
   geo_device_buffer_clear(schedule->backend, &schedule->bloom);
   geo_device_buffer_clear(schedule->backend, &schedule->stokes);
+  geo_device_buffer_clear(schedule->backend, &schedule->gas);
   geo_device_buffer_clear(schedule->backend, &schedule->chunks.records);
   geo_surveys_clear(&schedule->surveys);
   geo_lens_clear(&schedule->lens, schedule->backend);
@@ -42,10 +44,14 @@ static void run(GeoSchedule *schedule, GeoStage stage, GeoFrame *frames, int cou
   GeoBackend *backend = schedule->backend;
   geo_surveys_flush(&schedule->surveys);
   backend->done = schedule->progress;
-  backend->share = count * schedule->view_share * stage_share(stage, frames);
+  const double gas = geo_gas_has_stage(frames) ? 0.8 : 0;
+  backend->share =
+      count * schedule->view_share * (stage == GEO_STAGE_GAS ? gas : (1 - gas) * stage_share(stage, frames));
   schedule->progress += backend->share;
   if (stage == GEO_STAGE_INTERPOLATE)
     geo_lens_run(&schedule->lens, backend, &schedule->chunks, frames);
+  else if (stage == GEO_STAGE_GAS)
+    geo_gas_run(backend, &schedule->gas, *frames);
   else if (frames->tracer == GEO_TRACER_HAMILTONIAN && stage != GEO_STAGE_DEVELOP)
     geo_chunks_run(&schedule->chunks, backend, stage, frames);
   else
@@ -117,7 +123,8 @@ void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
     run_map(schedule, frame);
     return;
   }
-  const gboolean needs_no_image = sampling->max_level == 0 && frame->film.bloom == 0 && !layered;
+  const gboolean needs_no_image =
+      sampling->max_level == 0 && frame->film.bloom == 0 && !layered && !geo_gas_has_stage(frame);
   const GeoKernel *draft = needs_no_image ? geo_kernel_find(GEO_STAGE_DRAFT, frame) : NULL;
   if (draft) {
     defer(schedule, draft, frame);
@@ -137,6 +144,8 @@ void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {
     return;
   }
   gather_light(schedule, frame);
+  if (geo_gas_has_stage(frame))
+    run(schedule, GEO_STAGE_GAS, frame, 1, GEO_PHASE_TRACE);
   if (frame->film.bloom > 0) {
     (frame->film.beam_sigma > 0 ? geo_beam_run : geo_glare_run)(schedule->backend, &schedule->bloom, frame);
     geo_schedule_end_phase(schedule, GEO_PHASE_BLOOM);

@@ -8,7 +8,7 @@ typedef struct {
   GeoBackend *backend;
   GArray *deferred; /* GeoFrames that will share a launch */
   const GeoKernel *deferred_kernel;
-  GeoDeviceBuffer light, bloom, stokes;
+  GeoDeviceBuffer light, bloom, stokes, gas;
   GeoChunks chunks;
   GeoSurveys surveys;
   GeoLensMemory lens;

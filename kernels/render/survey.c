@@ -1,5 +1,7 @@
 #include "kernels/render/survey.h"
 
+#include "kernels/render/gas.h"
+
 /* What a survey has in the back end's memory. Nothing reads its edges or its count of unresolved rays. */
 typedef struct {
   float light[2][3 * GEO_SURVEY_RAYS]; /* the second from across the disk's plane */
@@ -42,13 +44,15 @@ static gboolean trace(GeoSurveys *surveys, GeoFrame survey, BatchMemory *batch, 
   survey.light = geo_light_image(survey.width, survey.height);
   survey.light.values = light;
   survey.edge_buffer = batch->edges, survey.unresolved = batch->unresolved;
-  const gboolean waits = geo_kernel_find(GEO_STAGE_DRAFT, &survey) != NULL;
+  const gboolean waits = geo_kernel_find(GEO_STAGE_DRAFT, &survey) != NULL && !geo_gas_has_stage(&survey);
   if (waits)
     g_array_append_val(surveys->to_trace, survey);
   else if (survey.tracer == GEO_TRACER_HAMILTONIAN)
     geo_chunks_run(surveys->chunks, backend, GEO_STAGE_TRACE, &survey);
   else
     launch(backend, GEO_STAGE_TRACE, &survey, 1);
+  if (geo_gas_has_stage(&survey))
+    geo_gas_run(backend, NULL, survey);
   return waits;
 }
 

@@ -9,6 +9,9 @@
 #include "kernels/stages/counters.h"
 #include "kernels/stages/records.h"
 #include "kernels/transfer/along_segment.h"
+#if !GEO_DOUBLE
+#include "kernels/transfer/gas.h"
+#endif
 
 /* All that a ray takes from one step, or one launch, to the next. */
 typedef struct {
@@ -16,6 +19,9 @@ typedef struct {
   Transfer transfer;
   real jitter;
   vint disk_hits; /* that have been recorded */
+#if !GEO_DOUBLE
+  GasMarch gas;
+#endif
 } Integration;
 
 GEO_FN void integrate_start(Integration *state, const GeoFrame *frame, GeoFeatures features,
@@ -27,6 +33,10 @@ GEO_FN void integrate_start(Integration *state, const GeoFrame *frame, GeoFeatur
   hamiltonian_start(&state->ray, plan, photon);
   state->transfer = transfer_start(), state->jitter = jitter_at(origin.column, origin.row),
   state->disk_hits = splat_int(0);
+#if !GEO_DOUBLE
+  if (frame_uses(frame, features, MEDIUM) && frame_has_gas(frame, features))
+    state->gas = gas_march_start(&frame->gas);
+#endif
   /* A picture needs only when its light left, after the epoch. */
   if (frame->chunk.records)
     state->ray.y.of[AT_DELAY] -= origin.view->time;
@@ -56,7 +66,7 @@ GEO_FN mask cross_equator(Integration *state, const GeoFrame *frame, const GeoHa
   return stopped;
 }
 
-GEO_LARGE_FN void transfer_along_step(Integration *state, const GeoFrame *frame,
+GEO_LARGE_FN void transfer_along_step(Integration *state, const GeoFrame *frame, GeoFeatures features,
                                       const GeoHamiltonianPlan *plan, const DenseOutput *dense, mask active) {
   Segment segment = {plan, &state->ray.conserved, dense, splat(0.0f)};
   active &= state->transfer.transmittance > 0.0f;
@@ -65,6 +75,12 @@ GEO_LARGE_FN void transfer_along_step(Integration *state, const GeoFrame *frame,
     transfer_along_segment(&state->transfer, frame, kind, &segment, state->jitter, active);
   GEO_MEDIA(TRANSFER)
 #undef TRANSFER
+#if GEO_DOUBLE
+  (void)features;
+#else
+  if (frame_has_gas(frame, features))
+    transfer_through_gas(&state->transfer, &state->gas, frame, features, &segment, active);
+#endif
 }
 
 GEO_FN void integrate_step(Integration *state, const GeoFrame *frame, GeoFeatures features,
@@ -80,7 +96,7 @@ GEO_FN void integrate_step(Integration *state, const GeoFrame *frame, GeoFeature
     if (any_lane(crossing))
       stopped = cross_equator(state, frame, plan, ray_number(&frame->chunk, index), &dense, last_z, crossing);
     if (has_medium)
-      transfer_along_step(state, frame, plan, &dense, step.moves);
+      transfer_along_step(state, frame, features, plan, &dense, step.moves);
     step_shorten(&step, &dense, stopped);
   }
   step_commit(&step, &state->ray, plan, stopped,

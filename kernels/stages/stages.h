@@ -3,15 +3,15 @@
  *
  * - A draft: DRAFT.
  * - Any other picture: NODES, FIT, LIST_STARS and INTERPOLATE where the lens is smooth, and TRACE where it is
- * not. Then REFINE, the glare (SHRINK, SOURCES, VEIL, SPREAD, STREAK) or a beam's BLUR, and DEVELOP.
+ * not. Then REFINE, GAS, the glare (SHRINK, SOURCES, VEIL, SPREAD, STREAK) or a beam's BLUR, and DEVELOP.
  * - Before either: a DRAFT or TRACE of the survey, and METER.
  * - A map of rays: MAP, INTENSITY.
  * - A plasma: CELLS for each new snapshot. Then STOKES for INTENSITY, or STOKES, BLUR, WHITE, PAINT and
  * DEVELOP.
  *
- * With the Hamiltonian integrator, INTEGRATE does a map's work. It does that of NODES too. For a picture it
- * leaves records, and SHADE_CENTRES and SHADE_LISTED then stand in for TRACE and REFINE. SKY_PASS makes the
- * mips of a sky. */
+ * With the Hamiltonian integrator, INTEGRATE does a map's work. It does that of NODES and GAS too. For a
+ * picture it leaves records, and SHADE_CENTRES and SHADE_LISTED then stand in for TRACE and REFINE. SKY_PASS
+ * makes the mips of a sky. */
 #pragma once
 
 #include "kernels/device/kernel_list.h"
@@ -26,6 +26,8 @@
 #include "kernels/stages/cells.h"
 #include "kernels/stages/paint.h"
 #include "kernels/stages/stokes.h"
+#elif defined(GEO_IN_UNIT_gas)
+#include "kernels/stages/gas.h"
 #elif GEO_TRACER == GEO_TRACER_NONE
 #include "kernels/film/beam.h"
 #include "kernels/film/glare.h"
@@ -61,6 +63,7 @@
 #define STAGE_LIST_STARS list_cell_stars
 #define STAGE_INTERPOLATE interpolate_pixel
 #define STAGE_TRACE trace_quad
+#define STAGE_GAS gas_quad
 #define STAGE_SHADE_CENTRES shade_centres
 #define STAGE_SHADE_LISTED shade_listed
 #define STAGE_BLUR blur_pixel
