@@ -21,6 +21,7 @@ G_DECLARE_FINAL_TYPE(GstGeodesicCsvEnc, gst_geodesic_csv_enc, GST, GEODESIC_CSV_
 
 struct _GstGeodesicCsvEnc {
   GeoFileEncoder parent;
+  guint stokes_planes; /* of the first map, which chose the columns */
 };
 
 G_DEFINE_TYPE(GstGeodesicCsvEnc, gst_geodesic_csv_enc, GEO_TYPE_FILE_ENCODER)
@@ -33,18 +34,27 @@ static GBytes *write_row(GeoFileJob *base, G_GNUC_UNUSED GError **error) {
   return geo_csv_write(&job->frame, &sums, job->frame.is_first);
 }
 
-static GeoFileJob *gst_geodesic_csv_enc_begin(G_GNUC_UNUSED GeoFileEncoder *encoder,
-                                              const GeoFileInput *input, GError **error) {
+static gboolean check_planes(GstGeodesicCsvEnc *self, const GeoMapFrame *frame, GError **error) {
+  if (!geo_map_frame_has(frame, GEO_PLANE_INTENSITY))
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "The map has no intensity to add up: that needs the camera's projection=plane or polar, "
+                    "a disk whose light has physical units, and intensity among geodesictrace's planes");
+  if (frame->is_first)
+    self->stokes_planes = frame->meta.planes & GEO_STOKES_PLANES;
+  return self->stokes_planes == (frame->meta.planes & GEO_STOKES_PLANES) ||
+         GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                  "The map has other Stokes planes than the first, which chose the table's columns");
+}
+
+static GeoFileJob *gst_geodesic_csv_enc_begin(GeoFileEncoder *encoder, const GeoFileInput *input,
+                                              GError **error) {
   GeoMapJob *job = geo_map_job_new_for_sums(input, error);
   if (!job)
     return NULL;
   job->base.finish = write_row;
-  if (geo_map_frame_has(&job->frame, GEO_PLANE_INTENSITY))
+  if (check_planes(GST_GEODESIC_CSV_ENC(encoder), &job->frame, error))
     return &job->base;
   geo_map_job_free(&job->base);
-  GEO_SET_ERROR(error, GEO_ERROR_SETTINGS,
-                "The map has no intensity to add up: that needs the camera's projection=plane or polar, "
-                "a disk whose light has physical units, and intensity among geodesictrace's planes");
   return NULL;
 }
 

@@ -6,13 +6,13 @@ static const char *const flux_names[GEO_STOKES_PARAMETERS] = {"flux", "stokes-q"
 
 /* No cell needs quotes: each is a number or a nick. */
 typedef struct {
-  GString *names, *cells;
+  GString *names, *cells; /* no names but in the first row */
 } Row;
 
 static void add_cell(Row *row, const char *name, const char *text) {
-  const char *comma = row->names->len ? "," : "";
-  g_string_append_printf(row->names, "%s%s", comma, name);
-  g_string_append_printf(row->cells, "%s%s", comma, text);
+  if (row->names)
+    g_string_append_c(g_string_append(row->names, name), ',');
+  g_string_append_c(g_string_append(row->cells, text), ',');
 }
 
 static void add_number(Row *row, const char *name, double number) {
@@ -21,8 +21,8 @@ static void add_number(Row *row, const char *name, double number) {
 }
 
 GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gboolean with_names) {
-  g_autoptr(GString) cells = g_string_new(NULL);
-  Row row = {g_string_new(NULL), cells};
+  g_autoptr(GString) names = with_names ? g_string_new(NULL) : NULL;
+  Row row = {names, g_string_new(NULL)};
   add_number(&row, "frame", frame->number);
   add_number(&row, "time", frame->seconds);
   add_number(&row, flux_names[0], sums->stokes[0]);
@@ -45,10 +45,10 @@ GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gbool
     g_autofree char *text = geo_setting_text(setting);
     add_cell(&row, setting->parameter->name, text);
   }
-  if (with_names)
-    g_string_append_c(row.names, '\n');
-  else
-    g_string_truncate(row.names, 0);
-  g_string_append_printf(row.names, "%s\n", cells->str);
-  return g_string_free_to_bytes(row.names);
+  row.cells->str[row.cells->len - 1] = '\n';
+  if (names) {
+    names->str[names->len - 1] = '\n';
+    g_string_prepend(row.cells, names->str);
+  }
+  return g_string_free_to_bytes(row.cells);
 }

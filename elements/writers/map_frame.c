@@ -4,9 +4,12 @@
 #include "elements/settings/trace.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 #define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._+-"
+/* Below 1 over this, %g has an exponent. */
+#define DECIMAL_SCALE 10000
 #define QUOTE "\\\\\\\""
 #define BACKSLASH "\\\\\\\\"
 
@@ -53,7 +56,30 @@ GArray *geo_map_frame_settings(const GeoMapFrame *frame) {
   return settings;
 }
 
+/* Most settings have a few decimals, and printf() would take longer over them than the GPU over a small map.
+ */
+static char *short_decimal(double number) {
+  const double scaled = round(fabs(number) * DECIMAL_SCALE);
+  if (!(scaled < 1e13) || scaled / DECIMAL_SCALE != fabs(number))
+    return NULL;
+  char text[24], *start = text + sizeof text;
+  *--start = '\0';
+  for (guint64 left = (guint64)scaled, place = 1; left > 0 || place <= DECIMAL_SCALE;
+       left /= 10, place *= 10) {
+    if (place == DECIMAL_SCALE && *start)
+      *--start = '.';
+    if (left % 10 != 0 || *start || place >= DECIMAL_SCALE)
+      *--start = (char)('0' + left % 10);
+  }
+  if (signbit(number))
+    *--start = '-';
+  return g_strdup(start);
+}
+
 char *geo_exact_number(double number) {
+  char *quick = short_decimal(number);
+  if (quick)
+    return quick;
   char text[G_ASCII_DTOSTR_BUF_SIZE];
   for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
     char format[8];
