@@ -1,20 +1,31 @@
 """The files that frames are made from, known by their contents."""
 
 import hashlib
+import os
 import stat
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import RenderError
 
 
+def _listing(folder: str | Path) -> bytes:
+    """A folder's contents are the names of its files."""
+    return b"/".join(sorted(os.fsencode(each.name) for each in Path(folder).iterdir() if each.is_file()))
+
+
 def stamp_of(path: str | Path) -> list[int]:
     """Changes whenever the file does, and is the same on every machine that mounts it."""
+    if Path(path).is_dir():
+        return [zlib.crc32(_listing(path))]
     status = Path(path).stat()
     return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def digest_of(path: str | Path) -> str:
+    if Path(path).is_dir():
+        return hashlib.sha256(_listing(path)).hexdigest()
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -31,8 +42,9 @@ class Input:
     stamp: list[int]  # when it was last seen to have those contents
 
     @classmethod
-    def read(cls, path: Path) -> "Input":
-        require_file(path)
+    def read(cls, path: Path, may_be_folder: bool = False) -> "Input":
+        if not (may_be_folder and path.is_dir()):
+            require_file(path)
         stamp = stamp_of(path)
         return cls(str(path), digest_of(path), stamp)
 

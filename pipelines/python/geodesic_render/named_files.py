@@ -29,5 +29,7 @@ def find(settings: Settings, camera: str) -> Iterator[tuple[str, Path]]:
             if not os.path.isdir(text):
                 yield from [(role, Path(text).absolute())] * os.path.exists(text)
             elif name.endswith("location"):
+                # A new file may be a film's first snapshot, and so move all the others in time.
+                yield role, Path(text).absolute()
                 files = (file for file in Path(text).absolute().iterdir() if file.is_file())
                 yield from ((f"{role}/{file.name}", file) for file in files)

@@ -136,7 +136,7 @@ def plan(options: Namespace, earlier: Job | None) -> Job:
         shared = capacity.chunk_frames(settings, options.workers or capacity.workers(settings))
         settings = dataclasses.replace(settings, chunk_frames=max(shared, -(-settings.frames // _MOST_CHUNKS)))
     named = dict(named_files.find(settings, "geodesiccamparse" if options.keyframes else "geodesiccamsrc"))
-    inputs |= {role: Input.read(path) for role, path in named.items()}
+    inputs |= {role: Input.read(path, may_be_folder=True) for role, path in named.items()}
     scene = {name: text for name, text in options.tracer if name not in (*FILE_SETTINGS, *TUNING_SETTINGS, "backend")}
     asked = {"camera": dict(options.camera), "preset": options.preset, "tracer": scene}
     meant = {"camera": settings.camera, "tracer": settings.tracer}
