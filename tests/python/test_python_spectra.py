@@ -77,6 +77,23 @@ def test_a_scale_gives_its_flux_through_absorption(gg, keyword):
     assert gg.flux(**M87, flow_absorption=3e3, **{keyword: found}) == pytest.approx([0.05, 1], rel=1e-4)
 
 
+def test_a_mass_unit_gives_its_flux(gg, tmp_path):
+    files = pytest.importorskip("snapshot_files")
+    scene = {"simulation_location": files.write(tmp_path / "a.h5", files.iharm()), "spin": files.SPIN, "size": 8}
+    scene |= {"mass": 6.5e9, "source_distance": 1.68e7, "simulation_outer": 7}
+    found = gg.mass_unit_for_flux([0.5, 0.1], **scene, r_high=[1, 20])
+    assert gg.flux(**scene, disk="grmhd", mass_unit=found, r_high=[1, 20]) == pytest.approx([0.5, 0.1], rel=1e-4)
+
+
+def test_stokes_fluxes_are_the_sums_of_their_planes(gg):
+    scene = {"inclination": 70, "limb_darkening": "chandrasekhar", "roll": [0, 45]}
+    planes = ["intensity", "stokes_q", "stokes_u", "stokes_v"]
+    maps = gg.trace(**scene, projection="polar", plane_width=50, width=64, height=256, planes=planes)
+    expected = np.transpose([maps[name].sum(axis=(1, 2)) for name in planes])
+    assert gg.stokes_fluxes(**scene) == pytest.approx(expected, rel=0.03, abs=2e-4 * expected.max())
+    assert abs(expected[1, 2]) == pytest.approx(abs(expected[0, 1]), rel=0.02) and expected[0, 1] < 0
+
+
 @pytest.mark.parametrize(
     ("function", "arguments", "keywords", "parameter", "row"),
     [
@@ -88,6 +105,9 @@ def test_a_scale_gives_its_flux_through_absorption(gg, keyword):
         ("line_profile", [EDGES], {"max_order": [0, -1]}, "max_order", 1),
         ("line_profile", [EDGES], {"disk_inner": [6, 6, 1]}, "disk_inner", 2),
         ("line_profile", [EDGES], {"size": 30}, "size", None),
+        ("line_profile", [EDGES], {"crossing": 0}, "crossing", None),
+        ("mass_unit_for_flux", [1], {"disk": "riaf"}, "disk", None),
+        ("mass_unit_for_flux", [1], {"simulation_location": "gone.h5"}, "simulation_location", None),
         ("spectrum", [[1e9, 1]], {}, "frequency", None),
         ("spectrum", [1e9], {}, "frequencies", None),
         ("flux", [], {"disk": "thick"}, "disk", None),

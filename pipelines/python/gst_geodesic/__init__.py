@@ -20,10 +20,12 @@ __all__ = [
     "RenderWarning",
     "flux",
     "line_profile",
+    "mass_unit_for_flux",
     "parameters",
     "render",
     "scale_for_flux",
     "spectrum",
+    "stokes_fluxes",
     "trace",
 ]
 
@@ -31,7 +33,7 @@ __all__ = [
 if TYPE_CHECKING:
     from .arrays import Maps, render, trace
     from .device import DeviceArray
-    from .spectra import flux, line_profile, scale_for_flux, spectrum
+    from .spectra import flux, line_profile, mass_unit_for_flux, scale_for_flux, spectrum, stokes_fluxes
 else:
 
     def __getattr__(name: str) -> object:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import frames
 from .arrays import Plane, planes_of, side
-from .keywords import Parameter, parameters
+from .keywords import Parameter, is_sequence, parameters
 from .sweep import Row, Sweep, convert, refuse
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ Array = NDArray[np.float64]
 _INNERMOST = 16.0  # M, the most that the first frame spans
 _FLOW_REACH = 6  # standard deviations
 _NOTABLE_BORDER = 1e-4  # of the flux, in the screen's outermost pixels
+_PLASMAS = "riaf", "grmhd"
+_STOKES = "intensity", "stokes_q", "stokes_u", "stokes_v"
 _DISK = 2  # in the plane HIT
 _LINE_PARAMETERS = (
     Parameter("emissivity-index", "", "number", "", 3, True, "exponent", -20, 20),
@@ -47,7 +49,8 @@ def _widths(sweep: Sweep, row: Row) -> list[float]:
     elif sweep.text(row, "disk") == "flow":
         whole = 2 * _FLOW_REACH * float(sweep.text(row, "flow_size")) + _INNERMOST
     else:
-        whole = 2.2 * float(sweep.text(row, "disk_outer")) + _INNERMOST  # lensing enlarges it a little
+        outer = "simulation_outer" if sweep.text(row, "disk") in _PLASMAS else "disk_outer"
+        whole = 2.2 * float(sweep.text(row, outer)) + _INNERMOST  # lensing enlarges it a little
     return [whole / 2**level for level in range(max(math.ceil(math.log2(whole / _INNERMOST)), 0), -1, -1)]
 
 
@@ -105,6 +108,8 @@ def line_profile(
     The thin disk emits isotropically, as the radius to the power -emissivity_index. max_order=0 keeps only the direct
     image. `size` is the side of each frame in pixels. The other keywords are as for trace().
     """
+    if "crossing" in properties:
+        refuse("crossing", "crossing cannot be set, since the line's disk is opaque. max_order chooses its images.")
     edges = _as_axis("edges", edges)
     sweep = _sweep(properties | {"emissivity_index": emissivity_index, "max_order": max_order}, *_LINE_PARAMETERS)
     photons = np.zeros((sweep.length or 1, len(edges) - 1))
@@ -130,17 +135,19 @@ def _fluxes(
     progress: bool | None,
     variants: Sequence[Mapping[str, str]] = ({},),
     is_trial: bool = False,
+    names: Sequence[str] = _STOKES[:1],
 ) -> Array:
-    """[row, variant]"""
-    sums, borders = np.zeros((2, sweep.length or 1, len(variants)))
+    """[row, variant, plane]. The first plane is the intensity."""
+    sums, borders = np.zeros((sweep.length or 1, len(variants), len(names))), np.zeros((sweep.length or 1, len(variants)))
 
     def take(row: Row, planes: dict[str, Plane], counts: NDArray[np.bool_]) -> None:
         place, light = (row.number, int(row.texts["#variant"])), np.nan_to_num(planes["intensity"].astype(np.float64))
-        sums[place] += light[counts].sum()
+        sums[place] += [np.nansum(planes[name][counts], dtype=np.float64) for name in names]
         borders[place] = light.sum() - light[1:-1, 1:-1].sum()  # the widest frame comes last
 
-    _scan(sweep, "intensity", size, progress, take, [{**each, "#variant": str(i)} for i, each in enumerate(variants)])
-    cut = [row for row in sweep.rows if (borders[row.number] > _NOTABLE_BORDER * sums[row.number]).any()]
+    numbered = [{**each, "#variant": str(i)} for i, each in enumerate(variants)]
+    _scan(sweep, "+".join(names).replace("_", "-"), size, progress, take, numbered)
+    cut = [row for row in sweep.rows if (borders[row.number] > _NOTABLE_BORDER * sums[row.number, :, 0]).any()]
     if cut and not is_trial:
         text = "Emission reaches the edge of the screen, so the flux leaves some out: raise plane_width."
         frames.warn(sweep.label(cut[0], text))
@@ -151,6 +158,12 @@ def flux(*, size: int = 256, progress: bool | None = None, **properties: Any) ->
     """The whole source's flux density at `frequency`, in Jy. The keywords are as for line_profile()."""
     sweep = _sweep(properties)
     return _fluxes(sweep, size, progress).reshape(sweep.shape)[()]
+
+
+def stokes_fluxes(*, size: int = 64, progress: bool | None = None, **properties: Any) -> Array:
+    """The whole source's Stokes I, Q, U and V in Jy, along the last axis. The keywords are as for line_profile()."""
+    sweep = _sweep(properties)
+    return _fluxes(sweep, size, progress, names=_STOKES).reshape(*sweep.shape, -1)
 
 
 def spectrum(frequencies: ArrayLike, *, size: int = 128, progress: bool | None = None, **properties: Any) -> Array:
@@ -205,7 +218,7 @@ def scale_for_flux(
 
         def misfit(x: float, is_trial: bool = True) -> float:
             trial = sweep.expanded(lambda each: [{keyword: repr(value(x))}] if each is row else [])
-            found = _fluxes(trial, size, False, is_trial=is_trial)[row.number, 0]
+            found = _fluxes(trial, size, False, is_trial=is_trial)[row.number, 0, 0]
             return math.log(max(found, 1e-300)) - math.log(wanted)
 
         if (root := _secant(misfit, math.log(start), limits)) is None:
@@ -216,3 +229,15 @@ def scale_for_flux(
 
     with frames.progress_bar(len(sweep.rows), "row", progress) as bar:
         return np.array([solve(row) for row in sweep.rows]).reshape(sweep.shape)[()]
+
+
+def mass_unit_for_flux(
+    flux: ArrayLike, *, size: int = 64, progress: bool | None = None, **properties: Any
+) -> np.float64 | Array:
+    """The `mass_unit`, in grams, at which the snapshot at `simulation_location` has that flux density in Jy.
+
+    The rest is as for scale_for_flux().
+    """
+    if is_sequence(disk := properties.get("disk", "grmhd")) or disk != "grmhd":
+        refuse("disk", f'disk cannot be {disk!r}, since only "grmhd" has a mass unit. Use scale_for_flux().')
+    return scale_for_flux(flux, "mass_unit", size=size, progress=progress, **properties | {"disk": "grmhd"})
