@@ -182,7 +182,7 @@ void geo_hdf5_numbers(GeoHdf5 *file, const char *name, double *numbers, gsize co
 }
 
 double geo_hdf5_number(GeoHdf5 *file, const char *name) {
-  double number;
+  double number = 0;
   geo_hdf5_numbers(file, name, &number, 1);
   return number;
 }
@@ -198,7 +198,7 @@ void geo_hdf5_counts(GeoHdf5 *file, const char *name, int *counts, gsize count) 
 }
 
 int geo_hdf5_count(GeoHdf5 *file, const char *name) {
-  int count;
+  int count = 0;
   geo_hdf5_counts(file, name, &count, 1);
   return count;
 }

@@ -159,8 +159,8 @@ GstFlowReturn geo_mapped_output_acquire(GeoMappedOutput *mapped, const GeoOutput
   const gboolean is_on_device = output->on_device || output->target.is_summed;
   if (flow == GST_FLOW_OK && output->target.is_summed)
     mapped->map.data = geo_device_map_begin(mapped->buffer);
-  else if (flow == GST_FLOW_OK && !gst_buffer_map(mapped->buffer, &mapped->map,
-                                                  GST_MAP_WRITE | (output->on_device ? GST_MAP_CUDA : 0))) {
+  else if (flow == GST_FLOW_OK &&
+           !gst_buffer_map(mapped->buffer, &mapped->map, GST_MAP_WRITE | output->on_device * GST_MAP_CUDA)) {
     gst_clear_buffer(&mapped->buffer);
     flow = GST_FLOW_ERROR;
   }

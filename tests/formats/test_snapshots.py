@@ -10,10 +10,15 @@ import snapshot_files as files
 from named_planes import maps
 from snapshot_files import Grid, write
 
-pytest.importorskip("h5py")
-
 CAMERA = {"spin": files.SPIN, "inclination": 50, "azimuth": 30, "projection": "plane", "plane-width": 24}
-GAS = {"disk": "grmhd", "mass": 6.5e9, "source-distance": 1.68e7, "mass-unit": 3e25, "r-high": 3, "simulation-outer": 12}
+GAS = {
+    "disk": "grmhd",
+    "mass": 6.5e9,
+    "source-distance": 1.68e7,
+    "mass-unit": 3e25,
+    "r-high": 3,
+    "simulation-outer": 12,
+}
 STOKES = "intensity+stokes-q+stokes-u+stokes-v"
 MAP = "application/x-geodesic-map,width=8,height=8"
 
@@ -38,7 +43,7 @@ def shuffled_iharm():
     fields = files.iharm()
     order = [8, 1, 0, 5, 6, 7, 2, 3, 4]
     cells = np.concatenate([fields["prims"], np.ones((*files.CELLS, 1))], axis=-1)
-    names = [*"RHO UU U1 U2 U3 B1 B2 B3".split(), "KTOT"]
+    names = [*["RHO", "UU", "U1", "U2", "U3", "B1", "B2", "B3"], "KTOT"]
     return fields | {"prims": cells[..., order], "header/prim_names": [names[i] for i in order], "header/metric": "MKS"}
 
 

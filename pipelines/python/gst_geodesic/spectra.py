@@ -138,7 +138,10 @@ def _fluxes(
     names: Sequence[str] = _STOKES[:1],
 ) -> Array:
     """[row, variant, plane]. The first plane is the intensity."""
-    sums, borders = np.zeros((sweep.length or 1, len(variants), len(names))), np.zeros((sweep.length or 1, len(variants)))
+    sums, borders = (
+        np.zeros((sweep.length or 1, len(variants), len(names))),
+        np.zeros((sweep.length or 1, len(variants))),
+    )
 
     def take(row: Row, planes: dict[str, Plane], counts: NDArray[np.bool_]) -> None:
         place, light = (row.number, int(row.texts["#variant"])), np.nan_to_num(planes["intensity"].astype(np.float64))

@@ -3,8 +3,8 @@
 import launch
 import numpy as np
 
-ORDER = """hit sky-theta sky-phi disk-r disk-phi redshift order delay intensity drift crossings radial-sign
-emission-cosine lag stokes-q stokes-u stokes-v optical-depth faraday-depth""".split()
+ORDER = [*(name.replace("_", "-") for name in launch.RAY_PLANES), "intensity", "drift", "crossings", "radial-sign"]
+ORDER += ["emission-cosine", "lag", "stokes-q", "stokes-u", "stokes-v", "optical-depth", "faraday-depth"]
 
 
 def maps(planes, camera, tracer, width, height, frames=1):

@@ -1,7 +1,9 @@
 """Writes one analytic gas in the layout of each simulation code."""
 
-import h5py
 import numpy as np
+import pytest
+
+h5py = pytest.importorskip("h5py")
 
 SPIN, GAMMA, R_IN, R_OUT = 0.6, 1.5, 1.5, 14.0
 CELLS = 16, 8, 12
@@ -24,7 +26,9 @@ class Grid:
         self.cells, self.hslope = cells, hslope
         self.start = np.array([np.log(R_IN), 0, phi_start])
         self.step = np.array([np.log(R_OUT / R_IN), 1, 2 * np.pi]) / cells
-        x1, self.x2, self.phi = np.meshgrid(*(self.faces(axis)[1:] - self.step[axis] / 2 for axis in range(3)), indexing="ij")
+        x1, self.x2, self.phi = np.meshgrid(
+            *(self.faces(axis)[1:] - self.step[axis] / 2 for axis in range(3)), indexing="ij"
+        )
         self.r, self.theta = np.exp(x1), np.pi * self.x2 + (1 - hslope) / 2 * np.sin(2 * np.pi * self.x2)
 
     def faces(self, axis):
@@ -62,7 +66,7 @@ def write(path, fields, **options):
 
 def iharm(time=0.0, grid=None, metric="MKS"):
     grid, span, own = grid or Grid(), np.pi if metric == "EKS" else 1.0, f"header/geom/{metric.lower()}/"
-    names = np.array("RHO UU U1 U2 U3 B1 B2 B3".split(), "S20")
+    names = np.array(["RHO", "UU", "U1", "U2", "U3", "B1", "B2", "B3"], "S20")
     fields = {"header/metric": np.array(metric, "S20"), "header/prim_names": names}
     fields |= {own + "a": SPIN, own + "hslope": grid.hslope, "prims": grid.native(time, span).astype("f4")}
     return grid.header(time, span) | fields
@@ -72,7 +76,9 @@ def koral(time=0.0, grid=None):
     grid = grid or Grid()
     fields = {"header/metric_out": np.array("KS", "S20"), "header/bhspin": SPIN}
     fields |= {"grid_out/r": grid.r, "grid_out/th": grid.theta, "grid_out/ph": grid.phi}
-    for name, values in zip("rho uint U1 U2 U3 B1 B2 B3".split(), np.moveaxis(grid.spherical(time), -1, 0), strict=True):
+    for name, values in zip(
+        ["rho", "uint", "U1", "U2", "U3", "B1", "B2", "B3"], np.moveaxis(grid.spherical(time), -1, 0), strict=True
+    ):
         fields[f"quants/{name}"] = values.astype(">f8")
     return grid.header(time) | fields
 
@@ -108,7 +114,11 @@ def kharma(time=0.0, grid=None, transform="mks", ghosts=0, is_refined=False, has
     text += f"<coordinates>\nbase = spherical_ks\ntransform = {transform}   # Default value added at run time\n"
     text += f"a = {SPIN}\nhslope = {grid.hslope}\n<torus>\na = 7\n<GRMHD>\ngamma = {GAMMA}\n"
     fields = {"Input@File": text, "Info@Time": time, "Info@NumMeshBlocks": len(places), "Levels": levels}
-    fields |= {"Info@MeshBlockSize": np.add(size, 2 * ghosts), "Info@NGhost": ghosts or 4, "Info@IncludesGhost": int(ghosts > 0)}
+    fields |= {
+        "Info@MeshBlockSize": np.add(size, 2 * ghosts),
+        "Info@NGhost": ghosts or 4,
+        "Info@IncludesGhost": int(ghosts > 0),
+    }
     fields["LogicalLocations" if has_components_last else "Blocks/loc.lx123"] = places
     for name, part in {"rho": 0, "u": 1, "uvec": slice(2, 5), "B": slice(5, 8)}.items():
         last = np.moveaxis(values[:, np.r_[part]], 1, -1)
@@ -124,12 +134,18 @@ def athena(time=0.0, is_refined=False):
     levels, places, values = blocks(grid.spherical(time), size, 0, is_refined)
     values[:, 1] *= GAMMA - 1
     fields = {"@Coordinates": np.array("kerr-schild", "S20"), "@Time": time, "@NumMeshBlocks": len(places)}
-    fields |= {"@MeshBlockSize": size, "@RootGridSize": np.array(grid.cells) >> is_refined, "@RootGridX3": [0, 2 * np.pi, 1]}
+    fields |= {
+        "@MeshBlockSize": size,
+        "@RootGridSize": np.array(grid.cells) >> is_refined,
+        "@RootGridX3": [0, 2 * np.pi, 1],
+    }
     fields |= {"@DatasetNames": np.array(["prim", "B"], "S21"), "@NumVariables": [5, 3]}
-    fields["@VariableNames"] = np.array("rho press vel1 vel2 vel3 Bcc1 Bcc2 Bcc3".split(), "S21")
+    fields["@VariableNames"] = np.array(["rho", "press", "vel1", "vel2", "vel3", "Bcc1", "Bcc2", "Bcc3"], "S21")
     fields |= {"Levels": levels, "LogicalLocations": places}
     fields |= {"prim": values[:, :5].swapaxes(0, 1), "B": values[:, 5:].swapaxes(0, 1)}
     for axis, n in enumerate(size):
         strides = 1 << (levels.max() - levels)
-        fields[f"x{axis + 1}f"] = [faces[axis][::each][at * n :][: n + 1] for each, at in zip(strides, places[:, axis], strict=True)]
+        fields[f"x{axis + 1}f"] = [
+            faces[axis][::each][at * n :][: n + 1] for each, at in zip(strides, places[:, axis], strict=True)
+        ]
     return fields
