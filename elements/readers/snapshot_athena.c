@@ -1,5 +1,5 @@
-/* Athena++'s .athdf files of primitives, in spherical Kerr-Schild coordinates (White, Stone & Gammie 2016). They
- * record neither the spin nor the adiabatic index. */
+/* Athena++'s .athdf files of primitives, in spherical Kerr-Schild coordinates (White, Stone & Gammie 2016).
+ * They record neither the spin nor the adiabatic index. */
 #include "elements/readers/mesh_blocks.h"
 
 #define MOST_DATASETS 64
@@ -25,20 +25,24 @@ static void read_mesh(GeoHdf5 *file, GeoMeshBlocks *mesh) {
 static void read_header(GeoHdf5 *file, GeoSnapshotData *data) {
   g_autofree char *coordinates = geo_hdf5_text(file, "@Coordinates");
   if (!g_str_equal(coordinates, "kerr-schild"))
-    GEO_HDF5_REFUSE(file, "its coordinates are '%.40s', but only Athena++'s kerr-schild can be read", coordinates);
+    GEO_HDF5_REFUSE(file, "its coordinates are '%.40s', but only Athena++'s kerr-schild can be read",
+                    coordinates);
   g_auto(GeoMeshBlocks) mesh = {0};
   read_mesh(file, &mesh);
   double phi[3]; /* from, to, and each cell's width over the one before */
   geo_hdf5_numbers(file, "@RootGridX3", phi, 3);
   if (phi[2] != 1)
     GEO_HDF5_REFUSE(file, "its cells are not of equal width in phi");
-  data->grid = (GeoGrid){GEO_GRID_TABULATED, {mesh.cells[0], mesh.cells[1], mesh.cells[2]}, {[2] = phi[0]},
+  data->grid = (GeoGrid){GEO_GRID_TABULATED,
+                         {mesh.cells[0], mesh.cells[1], mesh.cells[2]},
+                         {[2] = phi[0]},
                          {[2] = (phi[1] - phi[0]) / MAX(mesh.cells[2], 1)}};
   data->time = geo_hdf5_number(file, "@Time");
 }
 
 /* Each block divides its cells evenly, and finer blocks have the last word. */
-static void read_centres(GeoHdf5 *file, const GeoMeshBlocks *mesh, int axis, const char *name, double *centres) {
+static void read_centres(GeoHdf5 *file, const GeoMeshBlocks *mesh, int axis, const char *name,
+                         double *centres) {
   const gsize size = mesh->size[axis];
   geo_hdf5_expect(file, name, (GeoHdf5Shape){2, {mesh->count, size + 1}});
   g_autofree double *all_faces = geo_hdf5_allocate(file, mesh->count * (size + 1), sizeof(double));
@@ -54,8 +58,10 @@ static void read_centres(GeoHdf5 *file, const GeoMeshBlocks *mesh, int axis, con
     }
 }
 
-static void find_variables(GeoHdf5 *file, const GeoMeshBlocks *mesh, GStrv datasets, Place places[GEO_PRIMITIVES]) {
-  static const char *const wanted[GEO_PRIMITIVES] = {"rho", "press", "vel1", "vel2", "vel3", "Bcc1", "Bcc2", "Bcc3"};
+static void find_variables(GeoHdf5 *file, const GeoMeshBlocks *mesh, GStrv datasets,
+                           Place places[GEO_PRIMITIVES]) {
+  static const char *const wanted[GEO_PRIMITIVES] = {"rho",  "press", "vel1", "vel2",
+                                                     "vel3", "Bcc1",  "Bcc2", "Bcc3"};
   g_auto(GStrv) names = geo_hdf5_texts(file, "@VariableNames");
   const guint count = MIN(g_strv_length(datasets), MOST_DATASETS);
   int sizes[MOST_DATASETS];
@@ -100,4 +106,9 @@ static void read_cells(GeoHdf5 *file, GeoSnapshotData *data) {
   }
 }
 
-const GeoSnapshotFormat geo_athena_format = {recognises, read_header, read_cells};
+static gboolean is_other_output(GeoHdf5 *file) {
+  g_auto(GStrv) names = geo_hdf5_texts(file, "@VariableNames");
+  return !g_strv_contains((const char *const *)names, "press");
+}
+
+const GeoSnapshotFormat geo_athena_format = {recognises, read_header, read_cells, is_other_output};

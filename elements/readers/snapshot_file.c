@@ -16,18 +16,20 @@ void geo_snapshot_rescale_x2(GeoSnapshotData *data) {
   }
 }
 
-/* NULL, with no failure, if the file is no snapshot. */
-static const GeoSnapshotFormat *read_header(GeoHdf5 *file, GeoSnapshotData *data) {
+/* NULL if the file is no snapshot. */
+static const GeoSnapshotFormat *format_of(GeoHdf5 *file) {
   /* KORAL's header is also one of iharm's. */
   static const GeoSnapshotFormat *const formats[] = {&geo_koral_format, &geo_iharm_format, &geo_kharma_format,
                                                      &geo_athena_format};
   for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-    if (formats[i]->recognises(file)) {
-      formats[i]->read_header(file, data);
-      geo_grid_check_size(data->grid.cells, geo_hdf5_error(file));
+    if (formats[i]->recognises(file))
       return formats[i];
-    }
   return NULL;
+}
+
+static void read_header(GeoHdf5 *file, const GeoSnapshotFormat *format, GeoSnapshotData *data) {
+  format->read_header(file, data);
+  geo_grid_check_size(data->grid.cells, geo_hdf5_error(file));
 }
 
 static gboolean name_file(GError **error, const char *path) {
@@ -42,14 +44,17 @@ static gboolean list_file(GArray *files, const char *path, gboolean is_in_folder
   GeoHdf5 *file = geo_hdf5_open(path, cancelled, error);
   if (!file)
     return name_file(error, path);
-  GeoSnapshotData data = {0};
-  if (read_header(file, &data)) {
+  const GeoSnapshotFormat *format = format_of(file);
+  if (format && !(is_in_folder && format->is_other_output && format->is_other_output(file))) {
+    GeoSnapshotData data = {0};
+    read_header(file, format, &data);
     const GeoSnapshotFile listed = {g_strdup(path), data.time,
                                     cell_count(&data.grid) * GEO_PRIMITIVES * sizeof(float)};
     g_array_append_val(files, listed);
   } else if (!is_in_folder) {
-    GEO_HDF5_REFUSE(file, "it is no snapshot of iharm3d, KHARMA, KORAL or Athena++: it has none of prims, Info, "
-                          "quants and RootGridSize");
+    GEO_HDF5_REFUSE(file,
+                    "it is no snapshot of iharm3d, KHARMA, KORAL or Athena++: it has none of prims, Info, "
+                    "quants and RootGridSize");
   }
   return geo_hdf5_close(file, error) || name_file(error, path);
 }
@@ -61,7 +66,8 @@ static gboolean may_be_snapshot(const char *name) {
 /* KHARMA's last file may repeat the one before, which this puts first. */
 static int by_time(gconstpointer a, gconstpointer b) {
   const GeoSnapshotFile *first = a, *second = b;
-  return first->time != second->time ? first->time < second->time ? -1 : 1 : strcmp(first->path, second->path);
+  return first->time != second->time ? first->time < second->time ? -1 : 1
+                                     : strcmp(first->path, second->path);
 }
 
 static gboolean put_in_order(GArray *files, GError **error) {
@@ -73,8 +79,8 @@ static gboolean put_in_order(GArray *files, GError **error) {
     if (!g_str_has_suffix(later->path, ".final.phdf")) {
       g_autofree char *one = g_filename_display_basename(earlier->path),
                       *other = g_filename_display_basename(later->path);
-      return GEO_FAIL(error, GEO_ERROR_FORMAT, "%s and %s both have the time %s: take one out of the folder", one,
-                      other, GEO_NUMBER_TEXT(later->time));
+      return GEO_FAIL(error, GEO_ERROR_FORMAT, "%s and %s both have the time %s: take one out of the folder",
+                      one, other, GEO_NUMBER_TEXT(later->time));
     }
     g_array_remove_index(files, i);
   }
@@ -92,7 +98,8 @@ static gboolean list_folder(GArray *files, const char *path, const int *cancelle
       return FALSE;
   }
   if (files->len == 0)
-    GEO_SET_ERROR(error, GEO_ERROR_FORMAT, "the folder has no snapshot whose name ends in .h5, .hdf5, .phdf or .athdf");
+    GEO_SET_ERROR(error, GEO_ERROR_FORMAT,
+                  "the folder has no snapshot whose name ends in .h5, .hdf5, .phdf or .athdf");
   return (files->len > 0 && put_in_order(files, error)) || name_file(error, path);
 }
 
@@ -111,8 +118,11 @@ GArray *geo_snapshot_files_list(const char *location, const int *cancelled, GErr
 
 static void read_data(GeoHdf5 *file, const GeoSnapshotFile *listed, GeoSnapshotData *data) {
   GeoGrid *grid = &data->grid;
-  const GeoSnapshotFormat *format = read_header(file, data);
-  if (!format || data->time != listed->time || cell_count(grid) * GEO_PRIMITIVES * sizeof(float) != listed->bytes) {
+  const GeoSnapshotFormat *format = format_of(file);
+  if (format)
+    read_header(file, format, data);
+  if (!format || data->time != listed->time ||
+      cell_count(grid) * GEO_PRIMITIVES * sizeof(float) != listed->bytes) {
     GEO_HDF5_REFUSE(file, "it has changed since the pipeline started");
     return;
   }
@@ -128,8 +138,8 @@ static void read_data(GeoHdf5 *file, const GeoSnapshotFile *listed, GeoSnapshotD
     grid->step[2] = 2 * G_PI;
 }
 
-GeoSnapshot *geo_snapshot_file_read(const GeoSnapshotFile *listed, double adiabatic_index, const int *cancelled,
-                                    GError **error) {
+GeoSnapshot *geo_snapshot_file_read(const GeoSnapshotFile *listed, double adiabatic_index,
+                                    const int *cancelled, GError **error) {
   GeoSnapshotData data = {.spin = NAN, .adiabatic_index = adiabatic_index};
   GeoHdf5 *file = geo_hdf5_open(listed->path, cancelled, error);
   if (file)

@@ -10,6 +10,8 @@ typedef struct {
   void (*read_header)(GeoHdf5 *file, GeoSnapshotData *data);
   /* Fills the primitives, which have been allocated, and so have the tables of a tabulated grid. */
   void (*read_cells)(GeoHdf5 *file, GeoSnapshotData *data);
+  /* If set, it knows the run's other outputs, which a film passes over. */
+  gboolean (*is_other_output)(GeoHdf5 *file);
 } GeoSnapshotFormat;
 
 extern const GeoSnapshotFormat geo_iharm_format, geo_kharma_format, geo_koral_format, geo_athena_format;

@@ -78,7 +78,9 @@ def test_a_coarse_block_fills_the_cells_that_it_covers(code, tmp_path):
 
 
 def test_athenas_missing_header_and_an_unused_location_are_warned_of(tmp_path):
-    tracer = GAS | {"simulation-location": write(tmp_path / "a.athdf", files.athena())}
+    write(tmp_path / "a.prim.athdf", files.athena())
+    write(tmp_path / "a.user.athdf", files.athena() | {"@VariableNames": ["gamma", "pmag"]})  # which is passed over
+    tracer = GAS | {"simulation-location": tmp_path}
     assert "adiabatic-index=1.44" in launch.run(*launch.traced(CAMERA, tracer), MAP, "fakesink")
     assert "without disk=grmhd" in launch.run(*launch.traced(CAMERA, tracer | {"disk": "thin"}), MAP, "fakesink")
 
