@@ -11,12 +11,17 @@ const GeoPlaneLabel geo_light_plane_labels[GEO_LIGHT_PLANES] = {
     {"R"}, {"G"}, {"B"}, {"disk.R"}, {"disk.G"}, {"disk.B"}, {"sky.R"}, {"sky.G"}, {"sky.B"}, {"shadow.Y"},
 };
 
+static void take_structure(GstStructure *fields, const char *name, GstStructure *structure) {
+  GValue value = G_VALUE_INIT;
+  g_value_take_boxed(g_value_init(&value, GST_TYPE_STRUCTURE), structure);
+  gst_structure_take_value(fields, name, &value);
+}
+
 void geo_buffer_add_map_meta(GstBuffer *buffer, guint planes, GstStructure *camera, GstStructure *tracer) {
   GstStructure *fields = geo_custom_meta_ensure(buffer, MAP_META);
-  gst_structure_set(fields, "planes", G_TYPE_UINT, planes, "camera", GST_TYPE_STRUCTURE, camera, "tracer",
-                    GST_TYPE_STRUCTURE, tracer, NULL);
-  gst_structure_free(camera);
-  gst_structure_free(tracer);
+  gst_structure_set(fields, "planes", G_TYPE_UINT, planes, NULL);
+  take_structure(fields, "camera", camera);
+  take_structure(fields, "tracer", tracer);
 }
 
 gboolean geo_buffer_get_map_meta(GstBuffer *buffer, GeoMapMeta *meta) {

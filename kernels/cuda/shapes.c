@@ -13,6 +13,8 @@
 #define SCANNING_WARPS 160
 /* What a pixel costs where no ray is traced, in rays. */
 #define PIXEL_COST (1.0 / 8)
+/* The same of a ray through a smooth medium. */
+#define INTENSITY_COST 24.0
 /* The same for fitting a cell of the lens. */
 #define CELL_COST 16.0
 
@@ -109,13 +111,17 @@ static void run_frames_as_tasks(CudaBackend *cuda, Work work, const GeoLaunch *l
 static void run_batch_as_tasks(CudaBackend *cuda, Work work, const GeoLaunch *launch) {
   const GeoFrameList list = upload_frames(cuda, launch->frames, launch->count);
   work.subject = ARGUMENT(&list);
+  /* With a known cost the launches are queued, and the host plans the next batch meanwhile. */
+  if (launch->kernel->stage == GEO_STAGE_INTENSITY && !launch->frames->double_precision)
+    work.rays = INTENSITY_COST * launch->count * pixels_in(launch->frames);
   geo_cuda_run_tasks(cuda, &work);
 }
 
 /* The grid has a row for each multiprocessor's worth of blocks, so that it can be cut into bands. */
 static void run_threads(CudaBackend *cuda, const Work *work, int threads) {
   const int row = cuda->multiprocessors * GEO_BLOCK_THREADS;
-  geo_cuda_run_bands(cuda, work, grid_over(MIN(threads, row), threads, GEO_BLOCK_THREADS, row, GEO_BLOCK_THREADS));
+  geo_cuda_run_bands(cuda, work,
+                     grid_over(MIN(threads, row), threads, GEO_BLOCK_THREADS, row, GEO_BLOCK_THREADS));
 }
 
 static void run_traced_quads(CudaBackend *cuda, Work work, const GeoFrame *frame) {

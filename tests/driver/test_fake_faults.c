@@ -12,12 +12,17 @@
 
 typedef struct {
   const char *name, *pipeline;
+  const char *other_cause; /* that a failure may be given, or NULL */
 } Case;
 
 static const Case cases[] = {
     {"draft-on-the-device", CAMERA TRACER "quality=draft ! video/x-raw(memory:CUDAMemory)" SIZE},
     {"measured-picture", CAMERA TRACER "post-stats=true shutter=180 ! video/x-raw" SIZE},
     {"batch-of-maps", CAMERA "projection=plane" TRACER "disk=flow batch=2 ! application/x-geodesic-map" SIZE},
+    {"summed-maps",
+     CAMERA "projection=plane" TRACER "batch=2 ! application/x-geodesic-map,width=16,height=8 "
+            "! geodesiccsvenc ! fakesink",
+     "No device memory for a frame"},
     {"wormhole", CAMERA "metric=ellis" TRACER "bloom=0 ! video/x-raw" SIZE},
     {"hamiltonian-integrator", CAMERA TRACER "integrator=hamiltonian bloom=0 ! video/x-raw" SIZE},
     {"video-sky", CAMERA "! mux.camera videotestsrc ! video/x-raw,width=16,height=8 ! mux.sky "
@@ -50,7 +55,8 @@ static void fail_every_call(const Case *scene, CUresult error, gboolean lasting,
     if (failed && (message || !is_dispensable(failed))) {
       const gboolean by_gstreamer =
           g_str_equal(failed, "cuCtxCreate_v2") || g_str_has_prefix(failed, "cuMemAllocPitch");
-      assert_mentions(message, by_gstreamer || is_dispensable(failed) ? "" : cause);
+      const gboolean is_other = message && scene->other_cause && strstr(message, scene->other_cause);
+      assert_mentions(message, by_gstreamer || is_other || is_dispensable(failed) ? "" : cause);
       g_assert_null(play_with_fault(pipeline, 0, CUDA_SUCCESS, FALSE));
     }
     test_pipeline_free(pipeline);

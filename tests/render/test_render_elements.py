@@ -69,6 +69,20 @@ def test_a_file_that_a_property_names_may_move_but_not_change(tmp_path):
     assert (identities([first]), rendering.images(output)[3]) == (before, picture)
 
 
+def test_a_folder_of_snapshots_is_among_the_inputs(tmp_path):
+    files = pytest.importorskip("snapshot_files")
+    output, how = tmp_path / "frames/hole.png", {"frames": 2, "chunk": 1, "camera": {"spin": files.SPIN}}
+    (run := tmp_path / "run").mkdir()
+    for time in 0, 5:
+        files.write(run / f"{time}.h5", files.iharm(time))
+    arguments = output, "--no-join", "--tracer", "disk=grmhd", f"simulation-location={run}", "simulation-outer=4"
+    render(*arguments, **how)
+    files.write(run / "5.h5", files.iharm(6))
+    files.write(run / "new.h5", files.iharm(-5))
+    refused = refusal(*arguments, **how)
+    assert f"has other contents: {run / '5.h5'}" in refused and f"has other contents: {run}\n" in refused
+
+
 def settings(codec, backend="cuda", size=(3840, 2160), frames=300):
     fields = {field.name: None for field in dataclasses.fields(Settings)}
     return Settings(

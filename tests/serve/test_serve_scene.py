@@ -60,6 +60,7 @@ def test_controls_are_the_plugins_numbers_and_choices(client):
         ({"disk": ["thin"]}, "disk must be one of"),
         ({"sky-location": "sky.png"}, "sky-location cannot be set from a page"),
         ({"exposure": 1, "star-catalog": "stars.csv"}, "star-catalog cannot be set from a page"),
+        ({"simulation-location": "."}, "simulation-location cannot be set from a page"),
         ({"samples": 256}, "samples cannot be set from a page"),
         ({"num-buffers": 1}, "num-buffers cannot be set from a page"),
         (["spin"], "names and values"),
