@@ -34,7 +34,12 @@ double geo_pose_coordinate_time(const GeoPose *pose, const GeoSpacetime *spaceti
 
 /* geo_position_measure() is linear, and takes (t, r) to (time, forward) whatever theta and phi do. */
 double geo_pose_clock_rate(const GeoPose *pose, const GeoSpacetime *spacetime) {
-  const GeoPosition position = {*spacetime, pose->r, pose->theta};
+  const GeoPosition position = {*spacetime, pose->r, pose->theta, pose->phi, pose->time};
+  if (geo_position_is_general(position)) {
+    GeoNormalFrame normal;
+    geo_position_normal_frame(position, &normal, NULL);
+    return normal.lapse / pose->frame.velocity[0];
+  }
   const GeoLorentz frame =
       frame_on(*pose, spacetime,
                pose->coordinates == GEO_COORDINATES_INGOING ? GEO_REFERENCE_FREEFALL : GEO_REFERENCE_ZAMO);

@@ -34,9 +34,11 @@ static gboolean same_velocity(GeoLorentz one, GeoLorentz other) {
 }
 
 /* Names the observer, and returns the camera's frame on that observer's axes. */
-static GeoLorentz name_observer(const GeoCamera *camera, GeoCameraSettings *settings) {
+static GeoLorentz name_observer(const GeoCamera *camera, const GeoSpacetime *spacetime,
+                                GeoCameraSettings *settings) {
   const GeoCameraInstant *instant = &camera->instants[GEO_CAMERA_MIDDLE];
-  const GeoPosition position = {geo_camera_spacetime(camera), instant->position[0], instant->position[1]};
+  const GeoPosition position = {*spacetime, instant->position[0], instant->position[1], instant->position[2],
+                                instant->time};
   GeoLorentz frame = geo_camera_middle_pose(camera).frame;
 
   const gboolean falls = camera->reference == GEO_REFERENCE_FREEFALL;
@@ -59,16 +61,22 @@ static GeoLorentz name_observer(const GeoCamera *camera, GeoCameraSettings *sett
   return frame;
 }
 
-GstStructure *geo_camera_describe(const GeoCamera *camera) {
+GstStructure *geo_camera_describe(const GeoCamera *camera, const GeoSpacetime *whole) {
   const GeoCameraInstant *instant = &camera->instants[GEO_CAMERA_MIDDLE];
   GeoCameraSettings settings;
   geo_settings_init(&geo_camera_parameters, &settings);
   settings.spacetime.metric = (gint)camera->metric;
-  const GeoSpacetime spacetime = geo_camera_spacetime(camera);
+  const GeoSpacetime spacetime = whole ? *whole : geo_camera_spacetime(camera);
   settings.spacetime.hole = spacetime.hole;
   for (guint i = 0; i < GEO_METRIC_PARAMETERS; i++)
     if (geo_metric_has_parameter(settings.spacetime.metric, i))
       settings.spacetime.parameters[i] = spacetime.parameters[i];
+  if (geo_metric_has(camera->metric, GEO_TRAIT_TWO_HOLES))
+    settings.spacetime.binary = spacetime.binary;
+  g_autofree char *assignments =
+      spacetime.formulas ? geo_formulas_assignments(spacetime.formulas, spacetime.values) : NULL;
+  settings.metric_text = spacetime.formulas ? (char *)geo_formulas_text(spacetime.formulas) : NULL;
+  settings.metric_parameters = assignments && *assignments ? assignments : NULL;
   settings.coordinates = (gint)camera->coordinates;
   settings.projection = (gint)camera->projection;
   settings.stereo = (gint)camera->stereo;
@@ -82,7 +90,7 @@ GstStructure *geo_camera_describe(const GeoCamera *camera) {
   else
     settings.fov = tidy_degrees(instant->field, ROUNDING * instant->field);
 
-  const GeoLorentz frame = name_observer(camera, &settings);
+  const GeoLorentz frame = name_observer(camera, &spacetime, &settings);
   for (int i = 0; i < 3; i++)
     settings.velocity[i] = tidy(frame.velocity[i + 1] / frame.velocity[0], ROUNDING);
   double yaw, pitch, roll;

@@ -12,6 +12,12 @@ GeoLorentz geo_lorentz_boost(double forward, double right, double up) {
   return (GeoLorentz){{sqrt(1 + forward * forward + right * right + up * up), forward, right, up}, {1}};
 }
 
+GeoLorentz geo_lorentz_along(const double vector[4]) {
+  const double length = hypot(vector[1], hypot(vector[2], vector[3]));
+  const double proper = sqrt((vector[0] - length) * (vector[0] + length));
+  return geo_lorentz_boost(vector[1] / proper, vector[2] / proper, vector[3] / proper);
+}
+
 GeoLorentz geo_lorentz_rotation(double yaw, double pitch, double roll) {
   GeoLorentz frame = {{1}};
   geo_quaternion_from_angles(yaw, pitch, roll, frame.orientation);

@@ -9,6 +9,8 @@ typedef struct {
 
 /* The arguments are gamma v. */
 GeoLorentz geo_lorentz_boost(double forward, double right, double up);
+/* The boost to a body that moves along this four-vector. NaN if that is not timelike. */
+GeoLorentz geo_lorentz_along(const double vector[4]);
 GeoLorentz geo_lorentz_rotation(double yaw, double pitch, double roll);
 /* `inner` is given on the axes of `outer`. The result includes the Wigner rotation. */
 GeoLorentz geo_lorentz_compose(GeoLorentz outer, GeoLorentz inner);

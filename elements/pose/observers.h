@@ -2,14 +2,21 @@
 #pragma once
 
 #include "elements/pose/lorentz.h"
-#include "kernels/spacetime/spacetime.h"
+#include "kernels/spacetime/general.h"
 
 typedef struct {
   GeoSpacetime spacetime;
   double r, theta;
+  double phi, time; /* which only a general spacetime depends on */
 } GeoPosition;
 
 GeoPosition geo_kerr_position(GeoKerrNewman hole, double r, double theta);
+
+/* In such a spacetime, the normal observer stands in for the ZAMO. */
+bool geo_position_is_general(GeoPosition position);
+gboolean geo_position_normal_frame(GeoPosition position, GeoNormalFrame *frame, GError **error);
+/* A radius outside which that observer exists in every direction at t = 0, found roughly. */
+double geo_general_hovering_limit(const GeoSpacetime *spacetime);
 
 /* -INFINITY in a wormhole, as is the static limit. */
 double geo_position_horizon(GeoPosition position);

@@ -14,7 +14,7 @@ GeoPosition geo_pose_position(const GeoPose *pose, GeoKerrNewman hole) {
 }
 
 static GeoPosition position_in_settings(const GeoPose *pose, const GeoCameraSettings *settings) {
-  return (GeoPosition){geo_camera_settings_spacetime(settings), pose->r, pose->theta};
+  return (GeoPosition){geo_camera_settings_spacetime(settings), pose->r, pose->theta, pose->phi, pose->time};
 }
 
 void geo_pose_set_coordinates(GeoPose *pose, GeoKerrNewman hole, GeoCoordinates coordinates) {
@@ -60,6 +60,12 @@ gboolean geo_pose_set_observer(GeoPose *pose, const GeoCameraSettings *settings,
   pose->frame = rests                                            ? geo_position_static_observer(position)
                 : falls && pose->reference == GEO_REFERENCE_ZAMO ? geo_position_free_faller(position)
                                                                  : geo_lorentz_boost(0, 0, 0);
+  if (rests && geo_position_is_general(position) && !isfinite(pose->frame.velocity[0]))
+    return GEO_FAIL(
+        error, GEO_ERROR_SETTINGS,
+        "observer=static cannot exist at distance=%s inclination=%s, where g_tt is not negative. Use "
+        "observer=auto",
+        GEO_NUMBER_TEXT(position.r), GEO_NUMBER_TEXT(position.theta / GEO_DEGREE));
   if (rests && !(position.r > geo_position_static_limit(position) && isfinite(pose->frame.velocity[0])))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "observer=static cannot exist in the ergosphere: at inclination=%s, distance=%s must be "
@@ -87,8 +93,7 @@ static gboolean follow_path(GeoPose *pose, const GeoCameraSettings *settings, do
                     position.r > geo_position_static_limit(position)
                         ? "Slow the path or raise time-scale"
                         : "This close, it must turn with the hole, and inside the horizon it must fall");
-  const double proper = sqrt((local[0] - length) * (local[0] + length));
-  pose->frame = geo_lorentz_boost(local[1] / proper, local[2] / proper, local[3] / proper);
+  pose->frame = geo_lorentz_along(local);
   if (pose->coordinates == GEO_COORDINATES_INGOING) {
     pose->reference = GEO_REFERENCE_FREEFALL;
     pose->frame =
@@ -111,6 +116,8 @@ void geo_pose_aim(GeoPose *pose, const GeoCameraSettings *settings, const double
 }
 
 static gboolean check_distance(GeoPosition position, const GeoCameraSettings *settings, GError **error) {
+  if (geo_position_is_general(position))
+    return geo_position_normal_frame(position, &(GeoNormalFrame){0}, error);
   if (!geo_metric_has(position.spacetime.metric, GEO_TRAIT_INGOING_CHART))
     return geo_position_is_outside(position) ||
            GEO_FAIL(error, GEO_ERROR_SETTINGS, "distance=%s must be outside the horizon at %s M in metric=%s",
@@ -125,11 +132,17 @@ static gboolean check_distance(GeoPosition position, const GeoCameraSettings *se
 
 gboolean geo_pose_from_settings(const GeoCameraSettings *settings, double seconds, const GeoPath *path,
                                 GeoPose *pose, GError **error) {
+  return geo_pose_at_scene_time(settings, seconds, settings->start_time + settings->time_scale * seconds,
+                                path, pose, error);
+}
+
+gboolean geo_pose_at_scene_time(const GeoCameraSettings *settings, double seconds, double scene_time,
+                                const GeoPath *path, GeoPose *pose, GError **error) {
   static const GeoPath at_rest;
   if (!geo_camera_settings_check(settings, error))
     return FALSE;
   path = path ? path : &at_rest;
-  *pose = (GeoPose){.time = settings->start_time + settings->time_scale * seconds,
+  *pose = (GeoPose){.time = scene_time,
                     .r = settings->distance,
                     .theta = settings->inclination * GEO_DEGREE,
                     .phi = radians(settings->azimuth)};

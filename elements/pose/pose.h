@@ -24,6 +24,9 @@ typedef struct {
  * Pass a frame's outer instants through geo_camera_settings_share() first. */
 gboolean geo_pose_from_settings(const GeoCameraSettings *settings, double seconds, const GeoPath *path,
                                 GeoPose *pose, GError **error);
+/* The same, for a scene whose time does not run evenly. */
+gboolean geo_pose_at_scene_time(const GeoCameraSettings *settings, double seconds, double scene_time,
+                                const GeoPath *path, GeoPose *pose, GError **error);
 
 /* The two halves of the above, for a pose whose position comes from elsewhere. The first sets the reference
  * and frame for observer=zamo, static or freefall. The second adds the extra velocity, the turns and the

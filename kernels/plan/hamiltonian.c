@@ -1,5 +1,7 @@
 #include "kernels/plan/hamiltonian.h"
 
+#include "kernels/spacetime/general.h"
+
 #include <math.h>
 
 /* The default errors of a step. They keep 98% of rays within 1e-4 and 1e-6, with room to spare. */
@@ -41,6 +43,11 @@ static double usual_tolerance(const GeoCamera *camera, const GeoSpacetime *space
   return usual * CLAMP(height, double_precision ? 1e-4 : 0.05, 1);
 }
 
+void geo_plan_orbit_span(GeoHamiltonianPlan *plan, double inner_u, double outer_u) {
+  plan->inner_u = geo_scalar(inner_u), plan->outer_u = geo_scalar(outer_u);
+  plan->inverse_log2_span = geo_scalar(1 / log2(inner_u / outer_u));
+}
+
 GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *look, const GeoFrame *frame) {
   const GeoSpacetime spacetime = geo_camera_spacetime(camera);
   const gboolean patterned = geo_disk_has(look->disk, GEO_MATTER_VOLUME | GEO_MATTER_PATTERN);
@@ -59,11 +66,9 @@ GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *
                                          : usual_tolerance(camera, &spacetime, frame->double_precision)),
       .wall_u = geo_scalar(wall_u(&spacetime, frame)),
       .throat = geo_scalar(geo_spacetime_throat(&spacetime)),
-      .inner_u = geo_scalar(inner_u),
-      .outer_u = geo_scalar(outer_u),
-      .inverse_log2_span = geo_scalar(1 / log2(inner_u / outer_u)),
   };
   plan.refining_tolerance = geo_scalar(plan.tolerance.as_double * (look->tolerance > 0 ? 1 : REFINING_SLACK));
+  geo_plan_orbit_span(&plan, inner_u, outer_u);
   const gboolean is_map = frame->pixels.layout == GEO_LAYOUT_RAY_MAP;
   /* In a picture the delay only turns the disk's pattern, which in a wormhole is at rest. */
   plan.delay_weight = geo_scalar(is_map ? 1 : plan.two_sided ? 0 : PICTURE_DELAY_WEIGHT);
@@ -81,6 +86,14 @@ GeoOrbitTableShape geo_orbit_table_shape(const GeoSpacetime *spacetime, const Ge
                               !plan->plain_delay && !plan->two_sided};
 }
 
+static double polar_scale(const GeoSpacetime *spacetime, double r) {
+  if (geo_metric_has(spacetime->metric, GEO_TRAIT_GENERAL))
+    return 1 / geo_general_disk_height(spacetime, r);
+  return geo_metric_has(spacetime->metric, GEO_TRAIT_TWO_SIDED)
+             ? 1
+             : r / sqrt(geo_spacetime_terms(spacetime, r, M_PI / 2).sigma);
+}
+
 void geo_tabulate_orbits(const GeoOrbitTableShape *shape, double table[GEO_ORBIT_NUMBERS]) {
   const GeoSpacetime *spacetime = &shape->spacetime;
   for (int i = 0; i <= GEO_ORBIT_STEPS; i++, table += GEO_ORBIT_COLUMNS) {
@@ -92,9 +105,7 @@ void geo_tabulate_orbits(const GeoOrbitTableShape *shape, double table[GEO_ORBIT
     table[GEO_ORBIT_ANGULAR_VELOCITY] = orbit.angular_velocity;
     table[GEO_ORBIT_INVERSE_UT_SQUARED] =
         pow(orbit.energy - orbit.angular_velocity * orbit.angular_momentum, 2);
-    table[GEO_ORBIT_POLAR_SCALE] = geo_metric_has(spacetime->metric, GEO_TRAIT_TWO_SIDED)
-                                       ? 1
-                                       : r / sqrt(geo_spacetime_terms(spacetime, r, M_PI / 2).sigma);
+    table[GEO_ORBIT_POLAR_SCALE] = polar_scale(spacetime, r);
     table[GEO_ORBIT_AZIMUTH] = shape->ingoing_chart ? -geo_kerr_ingoing_azimuth(spacetime->hole, r) : 0;
     table[GEO_ORBIT_DELAY] = shape->ingoing_chart         ? r + geo_kerr_ingoing_time(spacetime->hole, r)
                              : shape->delay_has_logarithm ? -2 * log(r)

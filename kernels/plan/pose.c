@@ -1,6 +1,7 @@
 #include "kernels/plan/pose.h"
 
 #include "kernels/maths/quaternion.h"
+#include "kernels/spacetime/general.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,13 +24,6 @@ static GeoLocalPose pose_of(const GeoCameraInstant *instant) {
   return pose;
 }
 
-/* Forward, right and up as Cartesian vectors, which unlike the angles are smooth across the axis. */
-static void cartesian_basis(double theta, double phi, double basis[3][3]) {
-  const double st = sin(theta), ct = cos(theta), sp = sin(phi), cp = cos(phi);
-  memcpy(basis, (double[3][3]){{-st * cp, -st * sp, -ct}, {-sp, cp, 0}, {-ct * cp, -ct * sp, st}},
-         9 * sizeof(double));
-}
-
 static void change_basis(double from[3][3], double to[3][3], double vector[3]) {
   double cartesian[3];
   for (int i = 0; i < 3; i++)
@@ -41,10 +35,10 @@ static void change_basis(double from[3][3], double to[3][3], double vector[3]) {
 /* Moves to where the hole lies in the Cartesian direction `inwards`. */
 static void move_to(GeoLocalPose *pose, const double inwards[3]) {
   double from[3][3], to[3][3];
-  cartesian_basis(pose->theta, pose->phi, from);
+  geo_flat_axes(pose->theta, pose->phi, from);
   pose->theta = atan2(hypot(inwards[0], inwards[1]), -inwards[2]);
   pose->phi = atan2(-inwards[1], -inwards[0]);
-  cartesian_basis(pose->theta, pose->phi, to);
+  geo_flat_axes(pose->theta, pose->phi, to);
   change_basis(from, to, pose->momentum);
   for (int i = 0; i < 3; i++)
     change_basis(from, to, pose->axes[i]);
@@ -75,8 +69,8 @@ GeoLocalPose geo_local_pose_at(const GeoCamera *camera, double offset) {
   const GeoLocalPose nearest = share < 0.5 ? pose : next;
   if (pose.theta != next.theta || pose.phi != next.phi) {
     double here[3][3], there[3][3];
-    cartesian_basis(pose.theta, pose.phi, here);
-    cartesian_basis(next.theta, next.phi, there);
+    geo_flat_axes(pose.theta, pose.phi, here);
+    geo_flat_axes(next.theta, next.phi, there);
     if (dot(here[0], there[0]) < 0.5)
       return nearest;
     blend(here[0], there[0], share);
@@ -99,7 +93,7 @@ GeoLocalPose geo_local_pose_at(const GeoCamera *camera, double offset) {
 
 GeoLocalPose geo_local_pose_stepped(const GeoLocalPose *pose, const double step[3], double least_radius) {
   double basis[3][3], inwards[3];
-  cartesian_basis(pose->theta, pose->phi, basis);
+  geo_flat_axes(pose->theta, pose->phi, basis);
   for (int i = 0; i < 3; i++)
     inwards[i] = (pose->radius - step[0]) * basis[0][i] - step[1] * basis[1][i] - step[2] * basis[2][i];
   GeoLocalPose moved = *pose;

@@ -2,9 +2,10 @@
 
 #include "kernels/plan/deflection_table.h"
 #include "kernels/plan/pose.h"
-#include "kernels/spacetime/spacetime.h"
+#include "kernels/spacetime/general.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Outside every photon orbit, so that a far camera's rays are never trapped and their energy is not small. */
 #define NEAR_RADIUS 4.5
@@ -15,11 +16,15 @@ static gboolean in_wormhole(const GeoCamera *camera) {
   return geo_metric_has(camera->metric, GEO_TRAIT_TWO_SIDED);
 }
 
+static gboolean is_general(const GeoCamera *camera) {
+  return geo_metric_has(camera->metric, GEO_TRAIT_GENERAL);
+}
+
 /* The scene time less the camera's share of the delay. In the ingoing chart, that is the advanced time v. */
 static double epoch_of(const GeoCamera *camera, gboolean ingoing_chart, double time, double r) {
   const GeoKerrNewman hole = geo_camera_hole(camera);
   const gboolean ingoing = camera->coordinates == GEO_COORDINATES_INGOING;
-  if (geo_projection_is_screen(camera->projection) || in_wormhole(camera))
+  if (geo_projection_is_screen(camera->projection) || in_wormhole(camera) || is_general(camera))
     return time;
   if (ingoing_chart)
     return time + r + (ingoing ? 0 : geo_kerr_ingoing_time(hole, r));
@@ -50,7 +55,9 @@ double geo_plan_chart(const GeoCamera *camera, gboolean blurred, GeoFrame *frame
   const gboolean plane = geo_projection_is_screen(camera->projection);
   frame->ingoing_chart =
       geo_metric_has(camera->metric, GEO_TRAIT_INGOING_CHART) && !plane && closest < NEAR_RADIUS;
-  if (!plane && in_wormhole(camera))
+  if (!plane && is_general(camera))
+    frame->optics_f64.camera_delay = 0;
+  else if (!plane && in_wormhole(camera))
     frame->optics_f64.camera_delay = 1 / geo_spacetime_u(&spacetime, r);
   else if (plane || r <= outer)
     frame->optics_f64.camera_delay = NAN;
@@ -80,19 +87,47 @@ static void set_constants(const GeoCamera *camera, const GeoLocalPose *pose, con
   view->constants[GEO_DU_DTAU][column] = du_dtau;
 }
 
-static void set_observer(const GeoCamera *camera, const GeoLocalPose *pose, GeoViewpointF64 *view) {
-  const GeoSpacetime spacetime = geo_camera_spacetime(camera);
-  const GeoMetricTerms metric = geo_spacetime_terms(&spacetime, pose->radius, pose->theta);
+/* The dynamic tracer takes the momentum on flat unit vectors, and the normal observer's energy. */
+static void set_general_constants(const GeoNormalFrame *normal, double flat[3][3], const double photon[4],
+                                  GeoViewpointF64 *view, int column) {
+  double along[3] = {0};
+  for (int i = 0; i < 27; i++)
+    along[i / 9] += photon[1 + i / 3 % 3] * normal->axes[i / 3 % 3][1 + i % 3] * flat[i / 9][i % 3];
+  view->constants[GEO_ENERGY][column] = photon[0];
+  view->constants[GEO_DU_DTAU][column] = along[0];
+  view->constants[GEO_L_OVER_SIN_THETA][column] = -along[1];
+  view->constants[GEO_P_THETA][column] = along[2];
+}
+
+/* The photon that a look brings is the first of these, plus the others times its forward, right and up. */
+static void find_photons(const GeoLocalPose *pose, double photons[4][4]) {
   const double *w = pose->momentum, gamma = sqrt(1 + w[0] * w[0] + w[1] * w[1] + w[2] * w[2]);
-  set_constants(camera, pose, &metric, (double[4]){gamma, -w[0], -w[1], -w[2]}, view, 0);
+  memcpy(photons[0], (double[4]){gamma, -w[0], -w[1], -w[2]}, sizeof photons[0]);
   for (int i = 0; i < 3; i++) {
     const double *d = pose->axes[i], along = w[0] * d[0] + w[1] * d[1] + w[2] * d[2],
                  gain = along / (gamma + 1);
-    set_constants(camera, pose, &metric,
-                  (double[4]){-along, d[0] + gain * w[0], d[1] + gain * w[1], d[2] + gain * w[2]}, view,
-                  i + 1);
+    memcpy(photons[i + 1], (double[4]){-along, d[0] + gain * w[0], d[1] + gain * w[1], d[2] + gain * w[2]},
+           sizeof photons[0]);
   }
-  view->inverse_radius = in_wormhole(camera) ? pose->radius : 1 / pose->radius;
+}
+
+static void set_observer(const GeoCamera *camera, const GeoSpacetime *spacetime, const GeoLocalPose *pose,
+                         GeoViewpointF64 *view) {
+  double photons[4][4];
+  find_photons(pose, photons);
+  view->inverse_radius = in_wormhole(camera) || is_general(camera) ? pose->radius : 1 / pose->radius;
+  if (is_general(camera)) {
+    GeoNormalFrame normal;
+    double flat[3][3];
+    geo_normal_frame(spacetime, pose->time, pose->radius, pose->theta, pose->phi, &normal, NULL);
+    geo_flat_axes(pose->theta, pose->phi, flat);
+    for (int i = 0; i < 4; i++)
+      set_general_constants(&normal, flat, photons[i], view, i);
+    return;
+  }
+  const GeoMetricTerms metric = geo_spacetime_terms(spacetime, pose->radius, pose->theta);
+  for (int i = 0; i < 4; i++)
+    set_constants(camera, pose, &metric, photons[i], view, i);
 }
 
 /* Bardeen's screen: parallel rays from infinity, with alpha = -L / sin(theta) and beta = p_theta. */
@@ -112,8 +147,8 @@ static double azimuth_of(const GeoCamera *camera, const GeoFrame *frame, const G
   return pose->phi + conversions * geo_kerr_ingoing_azimuth(geo_camera_hole(camera), pose->radius);
 }
 
-static GeoViewpointF64 viewpoint_of(const GeoCamera *camera, const GeoFrame *frame, double epoch,
-                                    const GeoLocalPose *pose) {
+static GeoViewpointF64 viewpoint_of(const GeoCamera *camera, const GeoSpacetime *spacetime,
+                                    const GeoFrame *frame, double epoch, const GeoLocalPose *pose) {
   const double cos_theta = cos(pose->theta);
   GeoViewpointF64 view = {
       .sin_theta = sin(pose->theta),
@@ -127,11 +162,9 @@ static GeoViewpointF64 viewpoint_of(const GeoCamera *camera, const GeoFrame *fra
   if (geo_projection_is_screen(camera->projection))
     set_screen(camera, pose, &view);
   else
-    set_observer(camera, pose, &view);
-  if (frame->tracer == GEO_TRACER_WORMHOLE) {
-    const GeoSpacetime spacetime = geo_camera_spacetime(camera);
-    view.inverse_radius = geo_deflection_position(&spacetime, view.inverse_radius);
-  }
+    set_observer(camera, spacetime, pose, &view);
+  if (frame->tracer == GEO_TRACER_WORMHOLE)
+    view.inverse_radius = geo_deflection_position(spacetime, view.inverse_radius);
   return view;
 }
 
@@ -153,8 +186,9 @@ static GeoLocalPose eye_pose(const GeoCamera *camera, const GeoLocalPose *pose, 
     return moved;
   }
   return geo_local_pose_stepped(pose, step,
-                                may_enter ? fmax(geo_kerr_inner_horizon(hole), pose->radius / 2)
-                                          : geo_kerr_outer_horizon(hole));
+                                is_general(camera) ? -pose->radius
+                                : may_enter        ? fmax(geo_kerr_inner_horizon(hole), pose->radius / 2)
+                                                   : geo_kerr_outer_horizon(hole));
 }
 
 /* The inverse of the kernels' photon_to_own_axes(). */
@@ -170,16 +204,16 @@ static void viewpoint_to_centre_axes(const GeoViewpointF64 *centre, double turn,
   view->sin_theta *= cos(turn);
 }
 
-void geo_plan_viewpoints(const GeoCamera *camera, const GeoFrame *frame, double epoch, double offset, int eye,
-                         GeoViewpointF64 *viewpoints) {
+void geo_plan_viewpoints(const GeoCamera *camera, const GeoSpacetime *spacetime, const GeoFrame *frame,
+                         double epoch, double offset, int eye, GeoViewpointF64 *viewpoints) {
   const GeoLocalPose pose = geo_local_pose_at(camera, offset);
   const gboolean one_eye = eye != 0 && frame->eye_positions == 1;
   const GeoLocalPose first = one_eye ? eye_pose(camera, &pose, eye, 0) : pose;
-  viewpoints[0] = viewpoint_of(camera, frame, epoch, &first);
+  viewpoints[0] = viewpoint_of(camera, spacetime, frame, epoch, &first);
   for (int i = 1; i < frame->eye_positions; i++) {
     const GeoLocalPose eye_position =
         eye_pose(camera, &pose, eye, 2 * M_PI * (i - 1) / GEO_EYE_POSITIONS - M_PI);
-    viewpoints[i] = viewpoint_of(camera, frame, epoch, &eye_position);
+    viewpoints[i] = viewpoint_of(camera, spacetime, frame, epoch, &eye_position);
     viewpoint_to_centre_axes(viewpoints,
                              azimuth_of(camera, frame, &eye_position) - azimuth_of(camera, frame, &pose),
                              &viewpoints[i]);

@@ -16,5 +16,5 @@ double geo_plan_chart(const GeoCamera *camera, gboolean blurred, GeoFrame *frame
 
 /* Writes frame->eye_positions viewpoints for one instant, `offset` frame periods from the frame's time. `eye`
  * is -1 for the left, 1 for the right and 0 without stereo. */
-void geo_plan_viewpoints(const GeoCamera *camera, const GeoFrame *frame, double epoch, double offset, int eye,
-                         GeoViewpointF64 *viewpoints);
+void geo_plan_viewpoints(const GeoCamera *camera, const GeoSpacetime *spacetime, const GeoFrame *frame,
+                         double epoch, double offset, int eye, GeoViewpointF64 *viewpoints);

@@ -3,8 +3,10 @@
 
 #include "kernels/api/error.h"
 
+#include <string.h>
+
 #define DECLARE_HOOKS(metric, name, traits, hooks, blurb) extern const GeoSpacetimeHooks hooks;
-GEO_SPACETIMES(DECLARE_HOOKS) // NOLINT(readability-redundant-declaration): rows may share hooks
+GEO_ALL_SPACETIMES(DECLARE_HOOKS) // NOLINT(readability-redundant-declaration): rows may share hooks
 
 const GeoSpacetimeHooks geo_no_hooks = {0};
 
@@ -13,7 +15,7 @@ static const struct {
   const char *name;
   guint traits;
   const GeoSpacetimeHooks *hooks;
-} classes[GEO_METRICS] = {GEO_SPACETIMES(CLASS_ROW)};
+} classes[GEO_METRICS] = {GEO_ALL_SPACETIMES(CLASS_ROW)};
 
 #define PARAMETER_ROW(metric, index, name, keyword, default_value, unit, minimum, maximum, blurb)            \
   [index] = {name, unit, metric, minimum, maximum},
@@ -45,6 +47,10 @@ GeoSpacetime geo_camera_spacetime(const GeoCamera *camera) {
     if (geo_metric_has_parameter(spacetime.metric, i))
       spacetime.parameters[i] = camera->metric_parameters[i];
   return spacetime;
+}
+
+gboolean geo_spacetime_equal(const GeoSpacetime *one, const GeoSpacetime *other) {
+  return memcmp(one, other, sizeof *one) == 0; // NOLINT(*-memory-comparison,cert-*): it has no padding
 }
 
 gboolean geo_spacetime_check(const GeoSpacetime *spacetime, GError **error) {

@@ -14,6 +14,8 @@ enum {
   GEO_TRAIT_TWO_SIDED = 1 << 5,       /* r is a signed length l, through a throat of radius 1 */
   GEO_TRAIT_ULTRASTATIC = 1 << 6,     /* and spherical, so that one table of deflections holds every ray */
   GEO_TRAIT_LOG_AT_INFINITY = 1 << 7, /* its metric has a logarithm at u = 0, which needs shorter steps */
+  GEO_TRAIT_GENERAL = 1 << 8,         /* it need have no symmetry, and has no Hamiltonian: see general.h */
+  GEO_TRAIT_TWO_HOLES = 1 << 9,
 };
 
 // clang-format off
@@ -29,6 +31,12 @@ enum {
     geo_no_hooks, "The Ellis wormhole; lengths are in throat radii") \
   X(GEO_METRIC_WORMHOLE, wormhole, GEO_TRAIT_TWO_SIDED | GEO_TRAIT_ULTRASTATIC | GEO_TRAIT_LOG_AT_INFINITY, \
     geo_no_hooks, "A wormhole with a throat-length and a lensing-width; lengths are in throat radii")
+
+/* Those without a Hamiltonian follow. */
+#define GEO_ALL_SPACETIMES(X) GEO_SPACETIMES(X) \
+  X(GEO_METRIC_FILE, file, GEO_TRAIT_GENERAL, geo_file_hooks, "Any metric, from the formulas in metric-location") \
+  X(GEO_METRIC_BINARY, binary, GEO_TRAIT_GENERAL | GEO_TRAIT_TWO_HOLES, \
+    geo_binary_hooks, "Two black holes in orbit, approximately")
 
 /* X(metric, index in metric_parameters, property, FITS keyword, default, unit, minimum, maximum, blurb) */
 #define GEO_SPACETIME_PARAMETERS(X) \

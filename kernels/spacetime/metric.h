@@ -4,8 +4,6 @@
 #include "kernels/data/hamiltonian.h"
 #include "kernels/maths/dual.h"
 
-#define NUMBER(number) BY_PRECISION((number).as_float, (number).as_double)
-
 /* A place and a momentum. These variables are all smooth on the axis. */
 typedef struct {
   Dual u;      /* 1 / r; in a wormhole, 1 / (1 + the distance from the mouth) */

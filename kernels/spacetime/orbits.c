@@ -1,17 +1,30 @@
 /* Circular equatorial orbits, and the radii where they end. */
 #define GEO_DOUBLE 1
 #include "kernels/spacetime/class.h"
+#include "kernels/spacetime/general.h"
 #include "kernels/spacetime/inverse_metric.h"
 
 /* Searches come in from here, beyond which every allowed metric is close to Schwarzschild's. */
 #define SEARCH_FROM 200.0
 #define SEARCH_RATIO 0.97
 #define SEARCH_CLEARANCE 1e-4
+/* Where they end in a metric whose horizon is not known. */
+#define SEARCH_TO 0.1
+
+static gboolean is_general(const GeoSpacetime *spacetime) {
+  return geo_metric_has(spacetime->metric, GEO_TRAIT_GENERAL);
+}
+
+static double search_floor(const GeoSpacetime *spacetime) {
+  return is_general(spacetime) ? SEARCH_TO : geo_spacetime_horizon(spacetime);
+}
 
 /* A body circles where its mass shell, tt E^2 + cross E L + around L^2 = -1, does not change with r. */
 GeoCircularOrbit geo_spacetime_circular_orbit(const GeoSpacetime *spacetime, double r) {
   if (geo_spacetime_hooks(spacetime)->circular_orbit)
     return geo_spacetime_hooks(spacetime)->circular_orbit(spacetime->hole, r);
+  if (is_general(spacetime))
+    return geo_general_circular_orbit(spacetime, r);
   if (!geo_metric_has(spacetime->metric, GEO_TRAIT_HORIZON))
     return (GeoCircularOrbit){.energy = 1};
   const GeoMetricPlan plan = geo_spacetime_plan(spacetime);
@@ -37,21 +50,29 @@ static gboolean has_orbit(const GeoSpacetime *spacetime, double r) {
   return isfinite(orbit.energy) && orbit.energy > orbit.angular_velocity * orbit.angular_momentum;
 }
 
-/* Radially, L grows outwards. Vertically, the mass shell curves upwards out of the plane. */
-static gboolean has_stable_orbit(const GeoSpacetime *spacetime, double r) {
-  const double step = 1e-5 * (r - geo_spacetime_horizon(spacetime)), z = 1e-4;
-  const GeoCircularOrbit below = geo_spacetime_circular_orbit(spacetime, r - step);
+/* Whether the mass shell curves upwards out of the plane. */
+static gboolean pulls_to_plane(const GeoSpacetime *spacetime, double r, GeoCircularOrbit orbit) {
+  if (is_general(spacetime))
+    return geo_general_pulls_to_plane(spacetime, r, orbit);
   const GeoMetricPlan plan = geo_spacetime_plan(spacetime);
-  const double l = below.angular_momentum;
-  return has_orbit(spacetime, r) && geo_spacetime_circular_orbit(spacetime, r + step).angular_momentum > l &&
-         inverse_metric(&plan, 1 / r, z, below.energy, 0, l, l * l / (1 - z * z)).partial[BY_Z] +
-                 inverse_metric(&plan, 1 / r, z, 0, 0, 0, 2 * z * l * l).value >
-             0;
+  const double l = orbit.angular_momentum, z = 1e-4;
+  return inverse_metric(&plan, 1 / r, z, orbit.energy, 0, l, l * l / (1 - z * z)).partial[BY_Z] +
+             inverse_metric(&plan, 1 / r, z, 0, 0, 0, 2 * z * l * l).value >
+         0;
+}
+
+/* Radially, L grows outwards. */
+static gboolean has_stable_orbit(const GeoSpacetime *spacetime, double r) {
+  const double step = 1e-5 * (is_general(spacetime) ? r : r - geo_spacetime_horizon(spacetime));
+  const GeoCircularOrbit below = geo_spacetime_circular_orbit(spacetime, r - step);
+  return has_orbit(spacetime, r) &&
+         geo_spacetime_circular_orbit(spacetime, r + step).angular_momentum > below.angular_momentum &&
+         pulls_to_plane(spacetime, r, below);
 }
 
 /* The radius down to which `holds` does. */
 static double inner_limit(const GeoSpacetime *spacetime, gboolean (*holds)(const GeoSpacetime *, double)) {
-  const double horizon = geo_spacetime_horizon(spacetime);
+  const double horizon = search_floor(spacetime);
   double outside = SEARCH_FROM, inside = outside;
   while (inside - horizon > SEARCH_CLEARANCE && holds(spacetime, inside))
     outside = inside, inside = horizon + (inside - horizon) * SEARCH_RATIO;
@@ -62,14 +83,30 @@ static double inner_limit(const GeoSpacetime *spacetime, gboolean (*holds)(const
   return outside;
 }
 
+/* Every frame asks, mostly about the same spacetime, and a search can take longer than a frame. */
+typedef struct {
+  GeoSpacetime spacetime;
+  double radius;
+} KnownLimit;
+
+static double known_limit(KnownLimit *known, const GeoSpacetime *spacetime,
+                          gboolean (*holds)(const GeoSpacetime *, double)) {
+  if (known->radius == 0 || !geo_spacetime_equal(&known->spacetime, spacetime))
+    *known = (KnownLimit){*spacetime, inner_limit(spacetime, holds)};
+  return known->radius;
+}
+
 double geo_spacetime_last_orbit(const GeoSpacetime *spacetime) {
-  if (!geo_metric_has(spacetime->metric, GEO_TRAIT_HORIZON))
+  static _Thread_local KnownLimit known;
+  if (geo_metric_has(spacetime->metric, GEO_TRAIT_TWO_SIDED))
     return 1;
   const GeoSpacetimeHooks *hooks = geo_spacetime_hooks(spacetime);
-  return hooks->photon_orbit ? hooks->photon_orbit(spacetime->hole) : inner_limit(spacetime, has_orbit);
+  return hooks->photon_orbit ? hooks->photon_orbit(spacetime->hole)
+                             : known_limit(&known, spacetime, has_orbit);
 }
 
 double geo_spacetime_isco(const GeoSpacetime *spacetime) {
+  static _Thread_local KnownLimit known;
   const GeoSpacetimeHooks *hooks = geo_spacetime_hooks(spacetime);
-  return hooks->isco ? hooks->isco(spacetime->hole) : inner_limit(spacetime, has_stable_orbit);
+  return hooks->isco ? hooks->isco(spacetime->hole) : known_limit(&known, spacetime, has_stable_orbit);
 }

@@ -2,19 +2,26 @@
 #pragma once
 
 #include "kernels/data/hamiltonian.h"
+#include "kernels/spacetime/binary.h"
+#include "kernels/spacetime/formulas.h"
 #include "kernels/spacetime/kerr_newman.h"
 #include "kernels/spacetime/list.h"
 
 #include <glib.h>
 
-typedef struct {
+typedef struct GeoSpacetime {
   gint64 metric; /* GeoMetric. It is this wide to leave no padding, since tables are keyed by these bytes. */
   GeoKerrNewman hole;
   double parameters[GEO_METRIC_PARAMETERS]; /* as GeoCamera's metric_parameters */
+  /* A camera buffer has no room for the rest. */
+  GeoBinary binary;
+  const GeoFormulas *formulas;
+  double values[GEO_FORMULAS_MAX_PARAMETERS]; /* of their parameters */
 } GeoSpacetime;
 
 /* Keeps only the numbers that the camera's metric has, so that equal spacetimes have equal numbers. */
 GeoSpacetime geo_camera_spacetime(const GeoCamera *camera);
+gboolean geo_spacetime_equal(const GeoSpacetime *one, const GeoSpacetime *other);
 
 /* Refuses, by name, parameters that leave no horizon or make the metric pathological outside it. */
 gboolean geo_spacetime_check(const GeoSpacetime *spacetime, GError **error);
@@ -23,7 +30,7 @@ gboolean geo_spacetime_check(const GeoSpacetime *spacetime, GError **error);
 gboolean geo_metric_has(guint metric, guint traits);
 /* `index` is in GeoCamera's metric_parameters. */
 gboolean geo_metric_has_parameter(int metric, guint index);
-/* -INFINITY for a wormhole. */
+/* -INFINITY for a wormhole, and where it is not known. */
 double geo_spacetime_horizon(const GeoSpacetime *spacetime);
 /* The length of a wormhole's cylinder; 0 if there is none. */
 double geo_spacetime_throat(const GeoSpacetime *spacetime);

@@ -1,0 +1,84 @@
+#include "elements/metric/load.h"
+
+#include "elements/common/input_file.h"
+#include "elements/metric/metrics_resource.h"
+#include "elements/table/stream.h"
+
+#include <string.h>
+
+#define SHIPPED "/geodesic/metrics/"
+#define SUFFIX ".ini"
+/* Room for the longest text in UTF-32. */
+#define MAX_FILE_BYTES (G_GUINT64_CONSTANT(4) * GEO_FORMULAS_MAX_BYTES)
+
+static gboolean feed(const void *bytes, gsize size, gpointer stream, G_GNUC_UNUSED GError **error) {
+  geo_text_stream_feed(stream, bytes, size);
+  return TRUE;
+}
+
+static gboolean fail_listing_shipped(GError **error) {
+  g_auto(GStrv) names = g_resource_enumerate_children(geo_metrics_get_resource(), SHIPPED, 0, NULL);
+  g_autoptr(GList) sorted = NULL;
+  for (char **name = names; *name; name++) {
+    (*name)[strlen(*name) - strlen(SUFFIX)] = '\0';
+    sorted = g_list_insert_sorted(sorted, *name, (GCompareFunc)strcmp);
+  }
+  g_autoptr(GString) list = g_string_new(NULL);
+  for (const GList *link = sorted; link; link = link->next)
+    g_string_append_printf(list, "%s%s", link->prev ? ", " : "", (const char *)link->data);
+  return GEO_FAIL(error, GEO_ERROR_FILE,
+                  "there is no such file, and the metrics that come with the plugin are %s", list->str);
+}
+
+/* A file of the user's comes before a shipped metric of the same name. A folder does not. */
+static gboolean read_bytes(const char *location, GeoTextStream *stream, GError **error) {
+  const gboolean is_file =
+      g_file_test(location, G_FILE_TEST_EXISTS) && !g_file_test(location, G_FILE_TEST_IS_DIR);
+  if (is_file || strchr(location, '/'))
+    return geo_file_read(location, MAX_FILE_BYTES, feed, stream, error);
+  g_autofree char *name = g_ascii_strdown(location, -1);
+  g_autofree char *path = g_strconcat(SHIPPED, name, g_str_has_suffix(name, SUFFIX) ? "" : SUFFIX, NULL);
+  g_autoptr(GBytes) shipped = g_resource_lookup_data(geo_metrics_get_resource(), path, 0, NULL);
+  return shipped ? feed(g_bytes_get_data(shipped, NULL), g_bytes_get_size(shipped), stream, error)
+                 : fail_listing_shipped(error);
+}
+
+static const GeoFormulas *read_formulas(const char *location, const char *given, GError **error) {
+  g_autoptr(GeoTextStream) stream = geo_text_stream_new(TRUE);
+  if (!(location ? read_bytes(location, stream, error) : feed(given, strlen(given), stream, error)))
+    return NULL;
+  geo_text_stream_end_line(stream);
+  g_autoptr(GString) text = g_string_new(NULL);
+  GeoTextResult result;
+  for (const char *line; (result = geo_text_stream_next_line(stream, &line, error)) == GEO_TEXT_FOUND;)
+    g_string_append_printf(text, "%s\n", line);
+  return result == GEO_TEXT_ERROR ? NULL : geo_formulas_intern(text->str, error);
+}
+
+gboolean geo_metric_load(const char *location, const char *text, const GeoFormulas **formulas,
+                         GError **error) {
+  *formulas = NULL;
+  if (location && text)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "Set metric-location or metric-text, but not both");
+  if ((!location && !text) || (*formulas = read_formulas(location, text, error)))
+    return TRUE;
+  g_autofree char *name = location ? g_filename_display_name(location) : NULL;
+  g_prefix_error(error, "The metric in %s: ", name ? name : "metric-text");
+  return FALSE;
+}
+
+gboolean geo_metric_set(GeoSpacetime *spacetime, const GeoFormulas *formulas, const char *assignments,
+                        GError **error) {
+  spacetime->formulas = formulas;
+  memset(spacetime->values, 0, sizeof spacetime->values);
+  if (formulas)
+    geo_formulas_defaults(formulas, spacetime->values);
+  if (!assignments)
+    return TRUE;
+  if (!formulas)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "metric-parameters needs metric=file and metric-location");
+  if (geo_formulas_assign(formulas, assignments, spacetime->values, error))
+    return TRUE;
+  g_prefix_error(error, "metric-parameters: ");
+  return FALSE;
+}
