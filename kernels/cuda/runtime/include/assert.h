@@ -1,0 +1,1 @@
+/* static_assert is a keyword of C++. */

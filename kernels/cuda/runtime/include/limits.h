@@ -1,0 +1,3 @@
+#pragma once
+
+#define INT_MAX 0x7fffffff

@@ -1,0 +1,1 @@
+/* bool is a keyword of C++. */

@@ -1,0 +1,1 @@
+/* memcpy is built in. */
