@@ -1,6 +1,7 @@
 #include "elements/motion/flight.h"
 
-#include "elements/motion/ode.h"
+#include "elements/motion/general_flight.h"
+#include "elements/motion/wormhole_flight.h"
 #include "kernels/api/error.h"
 
 #include <complex.h>
@@ -14,6 +15,7 @@ enum { X, Y, Z, X_RATE, Y_RATE, Z_RATE, POLAR_AREA, POLAR_PRECESSION };
 struct GeoFlight {
   GeoGeodesic geodesic;
   GeoOdeSolution radial, polar;
+  GeoGeneralFlight *general; /* in such a spacetime it does all the work; a wormhole needs only `radial` */
   double polar_turn; /* how far the direction has turned about the axis after one polar period */
   double length;
 };
@@ -130,6 +132,10 @@ static gboolean integrate(GeoFlight *flight) {
 static gboolean plan(GeoFlight *flight, const GeoInitialConditions *initial, GError **error) {
   if (!geo_geodesic_solve(&flight->geodesic, initial, error))
     return FALSE;
+  if (geo_position_is_general(initial->start))
+    return (flight->general = geo_general_flight_new(&flight->geodesic, &flight->length, error)) != NULL;
+  if (!geo_motion_is_separable(initial))
+    return geo_wormhole_flight_plan(&flight->geodesic, &flight->radial, &flight->length, error);
   if (!integrate(flight) || (!is_orbit(flight) && initial->motion != GEO_MOTION_PLUNGE &&
                              geo_ode_last(&flight->radial)->state[U_RATE] > 0))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
@@ -137,11 +143,7 @@ static gboolean plan(GeoFlight *flight, const GeoInitialConditions *initial, GEr
                     "eccentricity, energy or angular-momentum a little");
   const GeoOdeNode *end = geo_ode_last(&flight->radial);
   if (initial->motion == GEO_MOTION_PLUNGE && end->state[U_RATE] < 0)
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "motion=plunge: with angular-momentum=%s and energy=%s the camera turns back at %s M. "
-                    "Lower angular-momentum, or use motion=flyby",
-                    GEO_NUMBER_TEXT(initial->angular_momentum), GEO_NUMBER_TEXT(initial->energy),
-                    GEO_NUMBER_TEXT(1 / end->state[U]));
+    return geo_plunge_fail_turning(initial, 1 / end->state[U], error);
   flight->length = is_orbit(flight)
                        ? INFINITY
                        : end->state[RADIAL_CLOCK] + geo_ode_last(&flight->polar)->state[POLAR_AREA];
@@ -158,6 +160,7 @@ GeoFlight *geo_flight_new(const GeoInitialConditions *initial, GError **error) {
 void geo_flight_free(GeoFlight *flight) {
   geo_ode_clear(&flight->radial);
   geo_ode_clear(&flight->polar);
+  g_clear_pointer(&flight->general, geo_general_flight_free);
   g_free(flight);
 }
 
@@ -211,7 +214,12 @@ static MinoState find_state(const GeoFlight *flight, double clock) {
 }
 
 GeoFlightPoint geo_flight_at(const GeoFlight *flight, double clock) {
-  const MinoState state = find_state(flight, is_orbit(flight) ? clock : CLAMP(clock, 0, flight->length));
+  clock = is_orbit(flight) ? clock : CLAMP(clock, 0, flight->length);
+  if (flight->general)
+    return geo_general_flight_at(flight->general, clock);
+  if (!geo_motion_is_separable(&flight->geodesic.initial))
+    return geo_wormhole_flight_at(&flight->geodesic, &flight->radial, clock);
+  const MinoState state = find_state(flight, clock);
   const double *radial = state.radial.state, *polar = state.polar.state;
   const double complex across = equatorial_part(&state.polar, X);
   const double complex velocity = equatorial_part(&state.polar, X_RATE) * cexp(-I * carg(across));

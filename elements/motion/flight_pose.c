@@ -43,6 +43,8 @@ static GeoLorentz parallel_frame(const GeoGeodesic *geodesic, const GeoFlightPoi
 static GeoLorentz moving_frame(const GeoGeodesic *geodesic, const GeoFlightPoint *point) {
   if (geodesic->coordinates == GEO_COORDINATES_INGOING)
     return parallel_frame(geodesic, point);
+  if (!geo_motion_is_separable(&geodesic->initial))
+    return geo_lorentz_boost(point->momentum[0], point->momentum[1], point->momentum[2]);
   const double r = point->position.r;
   const GeoMetricTerms metric = geo_spacetime_terms(&point->position.spacetime, r, point->position.theta);
   return geo_lorentz_boost(point->du_dtau * r * r / sqrt(metric.sigma * metric.delta),

@@ -12,9 +12,11 @@
 
 GeoInitialConditions geo_initial_conditions_of(const GeoCamSrcSettings *settings) {
   const GeoMotionSettings *motion = &settings->motion;
+  const GeoCameraSettings *camera = &settings->source.camera;
+  const gboolean is_general = geo_metric_has(camera->spacetime.metric, GEO_TRAIT_GENERAL);
   return (GeoInitialConditions){
-      .start = {geo_camera_settings_spacetime(&settings->source.camera), settings->source.camera.distance,
-                settings->source.camera.inclination * GEO_DEGREE},
+      .start = {geo_camera_settings_spacetime(camera), camera->distance, camera->inclination * GEO_DEGREE,
+                is_general ? remainder(camera->azimuth, 360) * GEO_DEGREE : 0, is_general ? camera->start_time : 0},
       .motion = motion->kind,
       .gyroscope = motion->facing == GEO_FACING_GYROSCOPE,
       .heading = remainder(motion->heading, 360) * GEO_DEGREE,
@@ -25,6 +27,10 @@ GeoInitialConditions geo_initial_conditions_of(const GeoCamSrcSettings *settings
       .end_distance = motion->end_distance,
       .slowdown = motion->slowdown,
   };
+}
+
+gboolean geo_motion_is_separable(const GeoInitialConditions *initial) {
+  return geo_metric_has(initial->start.spacetime.metric, GEO_TRAIT_HORIZON);
 }
 
 gboolean geo_geodesic_is_circular(const GeoGeodesic *geodesic) {
@@ -203,22 +209,42 @@ static gboolean set_start_du_dtau(GeoGeodesic *geodesic, GError **error) {
   return TRUE;
 }
 
+double geo_flyby_end(const GeoInitialConditions *initial) {
+  return initial->motion == GEO_MOTION_FLYBY && initial->end_distance > 0 ? initial->end_distance : initial->start.r;
+}
+
+static const char *flyby_name(const GeoInitialConditions *initial) {
+  return initial->motion == GEO_MOTION_FLYBY ? "flyby" : "approach";
+}
+
+gboolean geo_flyby_check(const GeoInitialConditions *initial, GError **error) {
+  const double end = geo_flyby_end(initial);
+  return initial->periapsis < NO_WAY_TO_GO * fmin(initial->start.r, end) ||
+         GEO_FAIL(error, GEO_ERROR_SETTINGS, "motion=%s: periapsis=%s must be less than %s=%s", flyby_name(initial),
+                  GEO_NUMBER_TEXT(initial->periapsis), end < initial->start.r ? "end-distance" : "distance",
+                  GEO_NUMBER_TEXT(fmin(initial->start.r, end)));
+}
+
+gboolean geo_plunge_fail_turning(const GeoInitialConditions *initial, double r, GError **error) {
+  return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                  "motion=plunge: with angular-momentum=%s and energy=%s the camera turns back at %s M. "
+                  "Lower angular-momentum, or use motion=flyby",
+                  GEO_NUMBER_TEXT(initial->angular_momentum), GEO_NUMBER_TEXT(initial->energy), GEO_NUMBER_TEXT(r));
+}
+
 static gboolean solve_flyby(GeoGeodesic *geodesic, GError **error) {
   const GeoInitialConditions *initial = &geodesic->initial;
   const gboolean comes_back = initial->motion == GEO_MOTION_FLYBY;
-  const char *name = comes_back ? "flyby" : "approach";
-  const double end = comes_back && initial->end_distance > 0 ? initial->end_distance : initial->start.r;
+  const double end = geo_flyby_end(initial);
   geodesic->u_max = 1 / initial->periapsis;
   geodesic->u_end = 1 / end;
-  if (initial->periapsis >= NO_WAY_TO_GO * fmin(initial->start.r, end))
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "motion=%s: periapsis=%s must be less than %s=%s", name,
-                    GEO_NUMBER_TEXT(initial->periapsis), end < initial->start.r ? "end-distance" : "distance",
-                    GEO_NUMBER_TEXT(fmin(initial->start.r, end)));
+  if (!geo_flyby_check(initial, error))
+    return FALSE;
   if (!aim_at_periapsis(geodesic) || geo_geodesic_radial_acceleration(geodesic, geodesic->u_max) >= 0)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "motion=%s: periapsis=%s is too close to come back from with energy=%s, this spin and "
                     "this heading",
-                    name, GEO_NUMBER_TEXT(initial->periapsis), GEO_NUMBER_TEXT(initial->energy));
+                    flyby_name(initial), GEO_NUMBER_TEXT(initial->periapsis), GEO_NUMBER_TEXT(initial->energy));
   if (!set_start_du_dtau(geodesic, error))
     return FALSE;
   if (comes_back && radial_potential(geodesic, geodesic->u_end) <= 0)
@@ -255,12 +281,14 @@ gboolean geo_geodesic_solve(GeoGeodesic *geodesic, const GeoInitialConditions *i
   *geodesic = (GeoGeodesic){*initial, geo_metric_has(initial->start.spacetime.metric, GEO_TRAIT_INGOING_CHART)
                                           ? GEO_COORDINATES_INGOING
                                           : GEO_COORDINATES_BOYER_LINDQUIST};
-  if (initial->start.r > FARTHEST_FLIGHT)
+  if (fabs(initial->start.r) > FARTHEST_FLIGHT)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "distance=%s is too far for this motion, which starts within %s M",
                     GEO_NUMBER_TEXT(initial->start.r), GEO_NUMBER_TEXT(FARTHEST_FLIGHT));
   if (!geo_metric_has(initial->start.spacetime.metric, GEO_TRAIT_SEPARABLE) && initial->gyroscope != 0)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "facing=gyroscope is possible only in metric=kerr");
+  if (!geo_motion_is_separable(initial))
+    return TRUE;
   if (geodesic->coordinates != GEO_COORDINATES_INGOING && !geo_position_is_outside(initial->start))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "distance=%s must be outside the horizon at %s M in this metric",
