@@ -96,6 +96,9 @@ static gboolean check_look(const GeoScene *scene, GError **error) {
                     geo_disk_nick(look->disk), name);
   if (look->jet_brightness > 0)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "jet-brightness is not possible with metric=%s", name);
+  if (look->crossing != GEO_OPAQUE_DISK)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS, "crossing=%d is not possible with metric=%s", look->crossing,
+                    name);
   if (!geo_disk_has(look->disk, GEO_MATTER_SURFACE) || geo_scene_lacks_disk(scene))
     return TRUE;
   const GeoSpacetime spacetime = geo_scene_spacetime(scene);

@@ -55,7 +55,7 @@ GEO_FN mask find_disk_hit(const DynamicRay *ray, const GeoFrame *frame, const Ge
 #endif
 }
 
-/* A map's planes are written as soon as its ray meets the disk, since it may go on to count crossings. */
+/* A map's planes are written as soon as its ray meets the disk, so that no ray has to carry a hit. */
 GEO_LARGE_FN void store_disk_hit(const Integration *state, const GeoFrame *frame, const GeoDynamicPlan *plan,
                                  RayIndex index, RayResult *result, mask active) {
 #if GEO_TRACER == GEO_TRACER_FORMULAS
@@ -79,7 +79,7 @@ GEO_FN void meet_disk(Integration *state, const GeoFrame *frame, const GeoHamilt
   DynamicRay *ray = &state->ray;
   const GeoChunk *chunk = &frame->chunk;
   RayResult result = {splat_int(GEO_HIT_DISK), ray->order - 1};
-  active &= state->disk_hits < (chunk->records ? GEO_MAX_DISK_HITS : 1);
+  active &= state->disk_hits < GEO_MAX_DISK_HITS;
   active = find_disk_hit(ray, frame, plan, crossing, active, &result.hit);
   if (!any_lane(active))
     return;
@@ -90,8 +90,6 @@ GEO_FN void meet_disk(Integration *state, const GeoFrame *frame, const GeoHamilt
   } else {
     result.outwards = crossing->outwards;
     store_disk_hit(state, frame, &plan->dynamic, index, &result, active);
-    state->disk_hits = vselect_int(active, 1, state->disk_hits);
-    active &= splat_int(!frame->pixels.planes[GEO_PLANE_CROSSINGS]) != 0;
   }
   ray->status = vselect_int(active, RAY_ABSORBED, ray->status);
 }
@@ -127,8 +125,6 @@ GEO_FN void integrate_finish(const Integration *state, const GeoFrame *frame, co
     record_end(&frame->chunk, ray_number(&frame->chunk, index), &end);
     return;
   }
-  RayResult result = {ray->status, order, sky, recip(ray->energy)};
-  result.crossings = order;
-  store_result(frame, &result, ~0u, pixel.column, pixel.row, pixel.listed & (state->disk_hits == 0));
-  store_result(frame, &result, 1u << GEO_PLANE_CROSSINGS, pixel.column, pixel.row, pixel.listed);
+  const RayResult result = {ray->status, order, sky, recip(ray->energy)};
+  store_result(frame, &result, ~0u, pixel.column, pixel.row, pixel.listed & (ray->status != RAY_ABSORBED));
 }
