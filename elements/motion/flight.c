@@ -16,7 +16,7 @@ struct GeoFlight {
   GeoGeodesic geodesic;
   GeoOdeSolution radial, polar;
   GeoGeneralFlight *general; /* in such a spacetime it does all the work; a wormhole needs only `radial` */
-  double polar_turn; /* how far the direction has turned about the axis after one polar period */
+  double polar_turn;         /* how far the direction has turned about the axis after one polar period */
   double length;
 };
 

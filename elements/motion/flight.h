@@ -15,7 +15,7 @@ typedef struct {
   double du_dtau;       /* u' */
   double east, north;   /* L / sin(theta) and -p_theta */
   double precession;    /* Marck's angle */
-  double momentum[3]; /* gamma v past the reference observer, where the motion is not separable */
+  double momentum[3];   /* gamma v past the reference observer, where the motion is not separable */
 } GeoFlightPoint;
 
 GeoFlight *geo_flight_new(const GeoInitialConditions *initial, GError **error);

@@ -13,14 +13,18 @@ static double dot(const double a[3], const double b[3]) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-void geo_body_flow(const GeoInitialConditions *initial, const double state[GEO_ODE_SIZE], double flow[GEO_FLOW_OUTPUTS]) {
-  const double *x = state + GEO_BODY_PLACE, event[4] = {initial->start.time + state[GEO_BODY_TIME], x[0], x[1], x[2]};
+void geo_body_flow(const GeoInitialConditions *initial, const double state[GEO_ODE_SIZE],
+                   double flow[GEO_FLOW_OUTPUTS]) {
+  const double *x = state + GEO_BODY_PLACE,
+               event[4] = {initial->start.time + state[GEO_BODY_TIME], x[0], x[1], x[2]};
   geo_general_flow(&initial->start.spacetime, event, state + GEO_BODY_MOMENTUM, flow);
 }
 
 /* dtau/dt, which is minus the Lagrangian. */
 static double clock_rate(const double state[GEO_ODE_SIZE], const double flow[GEO_FLOW_OUTPUTS]) {
-  return flow[GEO_FLOW_MARGIN] > 0 ? flow[GEO_FLOW_ENERGY] - dot(state + GEO_BODY_MOMENTUM, flow + GEO_FLOW_VELOCITY) : NAN;
+  return flow[GEO_FLOW_MARGIN] > 0
+             ? flow[GEO_FLOW_ENERGY] - dot(state + GEO_BODY_MOMENTUM, flow + GEO_FLOW_VELOCITY)
+             : NAN;
 }
 
 void geo_body_rates(gconstpointer system, const double state[GEO_ODE_SIZE], double rates[GEO_ODE_SIZE]) {
@@ -98,7 +102,8 @@ double geo_body_launch(const GeoInitialConditions *initial, double tangential_mo
   geo_flat_axes(start->theta, start->phi, flat);
   Launch launch = {initial, .inwards = {flat[0][0], flat[0][1], flat[0][2]}, state};
   for (int i = 0; i < 3; i++)
-    launch.across[i] = tangential_momentum / start->r * (cos(initial->heading) * flat[1][i] + sin(initial->heading) * flat[2][i]);
+    launch.across[i] = tangential_momentum / start->r *
+                       (cos(initial->heading) * flat[1][i] + sin(initial->heading) * flat[2][i]);
 
   for (int i = 0; i < 60; i++) {
     energy_with(&launch, (low + high) / 2);

@@ -5,9 +5,15 @@
 #include "elements/motion/ode.h"
 
 /* Its state. The times count from the start, and the momentum is covariant, for a unit mass. */
-enum { GEO_BODY_TIME, GEO_BODY_PLACE, GEO_BODY_MOMENTUM = GEO_BODY_PLACE + 3, GEO_BODY_PROPER_TIME = GEO_BODY_MOMENTUM + 3 };
+enum {
+  GEO_BODY_TIME,
+  GEO_BODY_PLACE,
+  GEO_BODY_MOMENTUM = GEO_BODY_PLACE + 3,
+  GEO_BODY_PROPER_TIME = GEO_BODY_MOMENTUM + 3
+};
 
-void geo_body_flow(const GeoInitialConditions *initial, const double state[GEO_ODE_SIZE], double flow[GEO_FLOW_OUTPUTS]);
+void geo_body_flow(const GeoInitialConditions *initial, const double state[GEO_ODE_SIZE],
+                   double flow[GEO_FLOW_OUTPUTS]);
 /* For a GeoOdeSolution whose system starts with the GeoInitialConditions. Rates are by the flight's clock. */
 void geo_body_rates(gconstpointer initial, const double state[GEO_ODE_SIZE], double rates[GEO_ODE_SIZE]);
 

@@ -8,7 +8,7 @@
 #define STRETCH 25.0
 /* In the same unit: a camera that has not arrived by then never will. */
 #define LONGEST_FLIGHT 1e4
-#define LARGEST_TANGENTIAL_MOMENTUM 1e9
+#define LARGEST_GAMMA 1e3
 /* Of the periapsis. */
 #define AIMING_ERROR 1e-5
 /* A plunge with an end-distance goes on to here at the most. */
@@ -19,8 +19,8 @@ struct GeoGeneralFlight {
   GeoInitialConditions initial; /* first, for geo_body_rates() */
   double periapsis, end;        /* radii; 0 for none */
   double stretch;
-  GArray *starts;           /* the GeoOdeNode at the start of each stretch so far */
-  gboolean has_ended;       /* in the last of those */
+  GArray *starts;              /* the GeoOdeNode at the start of each stretch so far */
+  gboolean has_ended;          /* in the last of those */
   GeoOdeSolution solutions[2]; /* of an even stretch and an odd one, since a frame may lie across two */
   guint solved[2];
 };
@@ -35,7 +35,8 @@ static gboolean has_turned(gconstpointer flight, const double state[GEO_ODE_SIZE
 
 static gboolean ends_trial(gconstpointer system, const double state[GEO_ODE_SIZE]) {
   const GeoGeneralFlight *flight = system;
-  return has_turned(flight, state) || geo_body_radius(state) < flight->periapsis / 2 || is_at_horizon(flight, state);
+  return has_turned(flight, state) || geo_body_radius(state) < flight->periapsis / 2 ||
+         is_at_horizon(flight, state);
 }
 
 static gboolean ends_flyby(gconstpointer system, const double state[GEO_ODE_SIZE]) {
@@ -50,11 +51,14 @@ static gboolean ends_plunge(gconstpointer system, const double state[GEO_ODE_SIZ
 }
 
 /* Gives the last node if it stopped in time, or NULL. */
-static const GeoOdeNode *fly(GeoGeneralFlight *flight, const double start[GEO_ODE_SIZE], GeoOdeStopTest ends) {
+static const GeoOdeNode *fly(GeoGeneralFlight *flight, const double start[GEO_ODE_SIZE],
+                             GeoOdeStopTest ends) {
   GeoOdeSolution *solution = &flight->solutions[0];
   const double span = LONGEST_FLIGHT * pow(1 + fmax(flight->initial.start.r, flight->end), 1.5);
   geo_ode_clear(solution);
-  return geo_ode_solve(solution, start, span, ends) && geo_ode_last(solution)->at < span ? geo_ode_last(solution) : NULL;
+  return geo_ode_solve(solution, start, span, ends) && geo_ode_last(solution)->at < span
+             ? geo_ode_last(solution)
+             : NULL;
 }
 
 static double energy_of(const GeoInitialConditions *initial) {
@@ -90,7 +94,7 @@ static gboolean sinks(GeoGeneralFlight *flight, double momentum) {
 static double aim(GeoGeneralFlight *flight, gboolean (*is_too_little)(GeoGeneralFlight *, double)) {
   double low = 0, high = 1;
   for (; is_too_little(flight, high); low = high, high *= 2)
-    if (high > LARGEST_TANGENTIAL_MOMENTUM)
+    if (high > LARGEST_GAMMA * flight->initial.start.r)
       return NAN;
   for (int i = 0; i < 40; i++)
     *(is_too_little(flight, (low + high) / 2) ? &low : &high) = (low + high) / 2;
@@ -99,7 +103,9 @@ static double aim(GeoGeneralFlight *flight, gboolean (*is_too_little)(GeoGeneral
 
 static double aim_at_periapsis(GeoGeneralFlight *flight) {
   const double momentum = aim(flight, passes_periapsis);
-  return isfinite(momentum) && turning_radius(flight, momentum) < (1 + AIMING_ERROR) * flight->periapsis ? momentum : NAN;
+  return isfinite(momentum) && turning_radius(flight, momentum) < (1 + AIMING_ERROR) * flight->periapsis
+             ? momentum
+             : NAN;
 }
 
 static gboolean plan_orbit(GeoGeneralFlight *flight, double *momentum, GError **error) {
@@ -108,8 +114,9 @@ static gboolean plan_orbit(GeoGeneralFlight *flight, double *momentum, GError **
   flight->stretch = STRETCH * pow(initial->start.r, 1.5);
   *momentum = initial->eccentricity == 0 ? aim(flight, sinks) : aim_at_periapsis(flight);
   if (isnan(*momentum))
-    return REFUSE(error, "motion=orbit: this metric has no orbit from distance=%s down to %s M with this heading. "
-                         "It is too close, or nothing pulls there",
+    return REFUSE(error,
+                  "motion=orbit: this metric has no orbit from distance=%s down to %s M with this heading. "
+                  "It is too close, or nothing pulls there",
                   GEO_NUMBER_TEXT(initial->start.r), GEO_NUMBER_TEXT(flight->periapsis));
   GeoOdeNode start = {0};
   geo_body_launch(initial, *momentum, 0, start.state);
@@ -118,11 +125,13 @@ static gboolean plan_orbit(GeoGeneralFlight *flight, double *momentum, GError **
   return TRUE;
 }
 
-static gboolean launch(const GeoInitialConditions *initial, double momentum, double state[GEO_ODE_SIZE], GError **error) {
+static gboolean launch(const GeoInitialConditions *initial, double momentum, double state[GEO_ODE_SIZE],
+                       GError **error) {
   const double least = geo_body_launch(initial, momentum, initial->energy, state);
   if (initial->energy == 0 && initial->motion == GEO_MOTION_PLUNGE)
-    return isfinite(least) || REFUSE(error, "motion=plunge: energy=0 drops the camera from rest, which needs a "
-                                            "distance outside the horizon");
+    return isfinite(least) ||
+           REFUSE(error, "motion=plunge: energy=0 drops the camera from rest, which needs a "
+                         "distance outside the horizon");
   return !(initial->energy <= least) ||
          REFUSE(error, "energy=%s is too low: at distance=%s this flight needs more than %s",
                 GEO_NUMBER_TEXT(initial->energy), GEO_NUMBER_TEXT(initial->start.r), GEO_NUMBER_TEXT(least));
@@ -138,7 +147,8 @@ static gboolean plan_flyby(GeoGeneralFlight *flight, double *momentum, GError **
     return FALSE;
   if (isnan(*momentum = aim_at_periapsis(flight)))
     return REFUSE(error, "motion=%s: no flight with energy=%s and this heading turns round at periapsis=%s",
-                  comes_back ? "flyby" : "approach", GEO_NUMBER_TEXT(initial->energy), GEO_NUMBER_TEXT(initial->periapsis));
+                  comes_back ? "flyby" : "approach", GEO_NUMBER_TEXT(initial->energy),
+                  GEO_NUMBER_TEXT(initial->periapsis));
   geo_body_launch(initial, *momentum, initial->energy, state);
   const GeoOdeNode *end = fly(flight, state, ends_flyby);
   return (end && !is_at_horizon(flight, end->state)) ||
@@ -154,11 +164,13 @@ static gboolean plan_plunge(GeoGeneralFlight *flight, double *momentum, GError *
   if (!launch(initial, *momentum, state, error))
     return FALSE;
   if (ends_plunge(flight, state) && !has_turned(flight, state))
-    return REFUSE(error, "motion=plunge: at distance=%s the camera is already at %s", GEO_NUMBER_TEXT(initial->start.r),
+    return REFUSE(error, "motion=plunge: at distance=%s the camera is already at %s",
+                  GEO_NUMBER_TEXT(initial->start.r),
                   flight->end > 0 ? "its end-distance" : "the horizon. Set an end-distance to go on");
   const GeoOdeNode *end = fly(flight, state, ends_plunge);
   if (!end || end->at < 1e-6)
-    return REFUSE(error, "motion=plunge: with energy=%s the camera does not fall in this metric", GEO_NUMBER_TEXT(initial->energy));
+    return REFUSE(error, "motion=plunge: with energy=%s the camera does not fall in this metric",
+                  GEO_NUMBER_TEXT(initial->energy));
   const double r = geo_body_radius(end->state);
   if (has_turned(flight, end->state) && *momentum > 0)
     return geo_plunge_fail_turning(initial, r, error);
@@ -176,8 +188,9 @@ GeoGeneralFlight *geo_general_flight_new(GeoGeodesic *geodesic, double *length, 
   const gboolean orbits = initial->motion == GEO_MOTION_ORBIT;
   if (!geo_position_normal_frame(initial->start, &(GeoNormalFrame){0}, error) ||
       !(initial->start.r > CENTRE || REFUSE(error, "A flight cannot start at the centre")) ||
-      !(orbits ? plan_orbit : initial->motion == GEO_MOTION_PLUNGE ? plan_plunge : plan_flyby)(
-          flight, &geodesic->tangential_momentum, error)) {
+      !(orbits                                 ? plan_orbit
+        : initial->motion == GEO_MOTION_PLUNGE ? plan_plunge
+                                               : plan_flyby)(flight, &geodesic->tangential_momentum, error)) {
     geo_general_flight_free(flight);
     return NULL;
   }
@@ -198,7 +211,8 @@ static const GeoOdeSolution *solve_stretch(GeoGeneralFlight *flight, guint numbe
   if (solution->nodes && flight->solved[number % 2] == number)
     return solution;
   geo_ode_clear(solution);
-  geo_ode_solve(solution, g_array_index(flight->starts, GeoOdeNode, number).state, flight->stretch, is_at_horizon);
+  geo_ode_solve(solution, g_array_index(flight->starts, GeoOdeNode, number).state, flight->stretch,
+                is_at_horizon);
   flight->solved[number % 2] = number;
   if (number + 1 < flight->starts->len)
     return solution;
@@ -225,10 +239,11 @@ GeoFlightPoint geo_general_flight_at(GeoGeneralFlight *flight, double clock) {
   const GeoOdeNode node = node_at(flight, clock);
   const double *x = node.state + GEO_BODY_PLACE, *p = node.state + GEO_BODY_MOMENTUM;
   const double r = geo_body_radius(node.state), across = hypot(x[0], x[1]);
-  GeoFlightPoint point = {
-      {start->spacetime, r, atan2(across, x[2]), across > 1e-9 * r ? atan2(x[1], x[0]) : start->phi,
-       start->time + node.state[GEO_BODY_TIME]},
-      .time = node.state[GEO_BODY_TIME], .proper_time = node.state[GEO_BODY_PROPER_TIME]};
+  GeoFlightPoint point = {{start->spacetime, r, atan2(across, x[2]),
+                           across > 1e-9 * r ? atan2(x[1], x[0]) : start->phi,
+                           start->time + node.state[GEO_BODY_TIME]},
+                          .time = node.state[GEO_BODY_TIME],
+                          .proper_time = node.state[GEO_BODY_PROPER_TIME]};
   point.azimuth = point.position.phi - start->phi;
   GeoNormalFrame frame;
   double flat[3][3], rates[GEO_ODE_SIZE];

@@ -16,7 +16,8 @@ GeoInitialConditions geo_initial_conditions_of(const GeoCamSrcSettings *settings
   const gboolean is_general = geo_metric_has(camera->spacetime.metric, GEO_TRAIT_GENERAL);
   return (GeoInitialConditions){
       .start = {geo_camera_settings_spacetime(camera), camera->distance, camera->inclination * GEO_DEGREE,
-                is_general ? remainder(camera->azimuth, 360) * GEO_DEGREE : 0, is_general ? camera->start_time : 0},
+                is_general ? remainder(camera->azimuth, 360) * GEO_DEGREE : 0,
+                is_general ? camera->start_time : 0},
       .motion = motion->kind,
       .gyroscope = motion->facing == GEO_FACING_GYROSCOPE,
       .heading = remainder(motion->heading, 360) * GEO_DEGREE,
@@ -210,7 +211,8 @@ static gboolean set_start_du_dtau(GeoGeodesic *geodesic, GError **error) {
 }
 
 double geo_flyby_end(const GeoInitialConditions *initial) {
-  return initial->motion == GEO_MOTION_FLYBY && initial->end_distance > 0 ? initial->end_distance : initial->start.r;
+  return initial->motion == GEO_MOTION_FLYBY && initial->end_distance > 0 ? initial->end_distance
+                                                                          : initial->start.r;
 }
 
 static const char *flyby_name(const GeoInitialConditions *initial) {
@@ -220,8 +222,9 @@ static const char *flyby_name(const GeoInitialConditions *initial) {
 gboolean geo_flyby_check(const GeoInitialConditions *initial, GError **error) {
   const double end = geo_flyby_end(initial);
   return initial->periapsis < NO_WAY_TO_GO * fmin(initial->start.r, end) ||
-         GEO_FAIL(error, GEO_ERROR_SETTINGS, "motion=%s: periapsis=%s must be less than %s=%s", flyby_name(initial),
-                  GEO_NUMBER_TEXT(initial->periapsis), end < initial->start.r ? "end-distance" : "distance",
+         GEO_FAIL(error, GEO_ERROR_SETTINGS, "motion=%s: periapsis=%s must be less than %s=%s",
+                  flyby_name(initial), GEO_NUMBER_TEXT(initial->periapsis),
+                  end < initial->start.r ? "end-distance" : "distance",
                   GEO_NUMBER_TEXT(fmin(initial->start.r, end)));
 }
 
@@ -229,7 +232,8 @@ gboolean geo_plunge_fail_turning(const GeoInitialConditions *initial, double r, 
   return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                   "motion=plunge: with angular-momentum=%s and energy=%s the camera turns back at %s M. "
                   "Lower angular-momentum, or use motion=flyby",
-                  GEO_NUMBER_TEXT(initial->angular_momentum), GEO_NUMBER_TEXT(initial->energy), GEO_NUMBER_TEXT(r));
+                  GEO_NUMBER_TEXT(initial->angular_momentum), GEO_NUMBER_TEXT(initial->energy),
+                  GEO_NUMBER_TEXT(r));
 }
 
 static gboolean solve_flyby(GeoGeodesic *geodesic, GError **error) {
@@ -244,7 +248,8 @@ static gboolean solve_flyby(GeoGeodesic *geodesic, GError **error) {
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "motion=%s: periapsis=%s is too close to come back from with energy=%s, this spin and "
                     "this heading",
-                    flyby_name(initial), GEO_NUMBER_TEXT(initial->periapsis), GEO_NUMBER_TEXT(initial->energy));
+                    flyby_name(initial), GEO_NUMBER_TEXT(initial->periapsis),
+                    GEO_NUMBER_TEXT(initial->energy));
   if (!set_start_du_dtau(geodesic, error))
     return FALSE;
   if (comes_back && radial_potential(geodesic, geodesic->u_end) <= 0)

@@ -31,7 +31,8 @@ static double length_at(const GeoGeodesic *geodesic, double s) {
 
 /* The square of dl/dtau. */
 static double radial_speed_squared(const GeoGeodesic *geodesic, double s) {
-  return speed_squared(geodesic) - pow(geodesic->tangential_momentum / radius_at(geodesic, length_at(geodesic, s)), 2);
+  return speed_squared(geodesic) -
+         pow(geodesic->tangential_momentum / radius_at(geodesic, length_at(geodesic, s)), 2);
 }
 
 /* ds/dtau */
@@ -40,7 +41,8 @@ static double pace_at(const GeoGeodesic *geodesic, double s) {
   return sqrt(radial_speed_squared(geodesic, at)) / (plunges(geodesic) ? 1 : 2 * at);
 }
 
-static void differentiate(gconstpointer system, const double state[GEO_ODE_SIZE], double rates[GEO_ODE_SIZE]) {
+static void differentiate(gconstpointer system, const double state[GEO_ODE_SIZE],
+                          double rates[GEO_ODE_SIZE]) {
   const GeoGeodesic *geodesic = system;
   const double r = radius_at(geodesic, length_at(geodesic, state[S]));
   rates[PROPER_TIME] = pow(r / radius_at(geodesic, geodesic->initial.start.r), geodesic->initial.slowdown);
@@ -51,7 +53,9 @@ static void differentiate(gconstpointer system, const double state[GEO_ODE_SIZE]
 static gboolean has_ended(gconstpointer system, const double state[GEO_ODE_SIZE]) {
   const GeoInitialConditions *initial = &((const GeoGeodesic *)system)->initial;
   const double end = initial->end_distance > 0 ? initial->end_distance : fabs(initial->start.r);
-  return state[S] >= (plunges(system) ? end : initial->motion == GEO_MOTION_FLYBY ? sqrt(end - initial->periapsis) : 0);
+  return state[S] >= (plunges(system)                       ? end
+                      : initial->motion == GEO_MOTION_FLYBY ? sqrt(end - initial->periapsis)
+                                                            : 0);
 }
 
 static gboolean aim(GeoGeodesic *geodesic, GError **error) {
@@ -61,14 +65,17 @@ static gboolean aim(GeoGeodesic *geodesic, GError **error) {
   if (near.motion == GEO_MOTION_ORBIT) {
     geodesic->tangential_momentum = speed;
     return (near.start.r <= mouth && near.eccentricity == 0) ||
-           REFUSE(error, "motion=orbit: a wormhole does not pull, so its only orbits are circles round its throat. "
-                         "They need eccentricity=0 and a distance of at most %s", GEO_NUMBER_TEXT(mouth));
+           REFUSE(error,
+                  "motion=orbit: a wormhole does not pull, so its only orbits are circles round its throat. "
+                  "They need eccentricity=0 and a distance of at most %s",
+                  GEO_NUMBER_TEXT(mouth));
   }
   if (plunges(geodesic)) {
     geodesic->tangential_momentum = near.angular_momentum;
     return (near.angular_momentum < speed && (near.start.r > 0 || near.end_distance > 0)) ||
-           REFUSE(error, "motion=plunge: to pass the throat with energy=%s, the camera needs an angular-momentum "
-                         "under %s, and a distance or an end-distance that is not 0",
+           REFUSE(error,
+                  "motion=plunge: to pass the throat with energy=%s, the camera needs an angular-momentum "
+                  "under %s, and a distance or an end-distance that is not 0",
                   GEO_NUMBER_TEXT(near.energy), GEO_NUMBER_TEXT(speed));
   }
   geodesic->tangential_momentum = speed * radius_at(geodesic, near.periapsis);
@@ -77,11 +84,14 @@ static gboolean aim(GeoGeodesic *geodesic, GError **error) {
                                            GEO_NUMBER_TEXT(near.periapsis), GEO_NUMBER_TEXT(mouth)));
 }
 
-gboolean geo_wormhole_flight_plan(GeoGeodesic *geodesic, GeoOdeSolution *solution, double *length, GError **error) {
+gboolean geo_wormhole_flight_plan(GeoGeodesic *geodesic, GeoOdeSolution *solution, double *length,
+                                  GError **error) {
   const GeoInitialConditions *initial = &geodesic->initial;
   geodesic->energy = initial->energy;
   if (initial->energy <= 1)
-    return REFUSE(error, "A wormhole does not pull, so a flight needs a speed: an energy over 1, such as 1.05, and not energy=%s",
+    return REFUSE(error,
+                  "A wormhole does not pull, so a flight needs a speed: an energy over 1, such as 1.05, and "
+                  "not energy=%s",
                   GEO_NUMBER_TEXT(initial->energy));
   if (!aim(geodesic, error))
     return FALSE;
@@ -92,12 +102,15 @@ gboolean geo_wormhole_flight_plan(GeoGeodesic *geodesic, GeoOdeSolution *solutio
   const double start[GEO_ODE_SIZE] = {plunges(geodesic) ? -distance : -sqrt(distance - initial->periapsis)};
   *solution = (GeoOdeSolution){differentiate, geodesic};
   if (!geo_ode_solve(solution, start, INFINITY, has_ended))
-    return REFUSE(error, "This motion balances on the edge of the throat: change its periapsis or angular-momentum a little");
+    return REFUSE(
+        error,
+        "This motion balances on the edge of the throat: change its periapsis or angular-momentum a little");
   *length = geo_ode_last(solution)->at;
   return TRUE;
 }
 
-GeoFlightPoint geo_wormhole_flight_at(const GeoGeodesic *geodesic, const GeoOdeSolution *solution, double clock) {
+GeoFlightPoint geo_wormhole_flight_at(const GeoGeodesic *geodesic, const GeoOdeSolution *solution,
+                                      double clock) {
   const GeoInitialConditions *initial = &geodesic->initial;
   const double momentum = geodesic->tangential_momentum;
   GeoOdeNode node = {clock, {[SWEEP] = momentum * clock, [PROPER_TIME] = clock}};
@@ -105,7 +118,8 @@ GeoFlightPoint geo_wormhole_flight_at(const GeoGeodesic *geodesic, const GeoOdeS
   if (initial->motion != GEO_MOTION_ORBIT) {
     node = geo_ode_at(solution, clock);
     l = length_at(geodesic, node.state[S]);
-    l_rate = side_of(geodesic) * (plunges(geodesic) ? -1 : 2 * node.state[S]) * pace_at(geodesic, node.state[S]);
+    l_rate =
+        side_of(geodesic) * (plunges(geodesic) ? -1 : 2 * node.state[S]) * pace_at(geodesic, node.state[S]);
   }
   double first[3][3], now[3][3], out[3], ahead[3];
   geo_flat_axes(initial->start.theta, 0, first);
@@ -115,7 +129,8 @@ GeoFlightPoint geo_wormhole_flight_at(const GeoGeodesic *geodesic, const GeoOdeS
     ahead[i] = cos(node.state[SWEEP]) * way + sin(node.state[SWEEP]) * first[0][i];
   }
   GeoFlightPoint point = {{initial->start.spacetime, l, atan2(hypot(out[0], out[1]), out[2])},
-                          .time = geodesic->energy * node.state[PROPER_TIME], .azimuth = atan2(out[1], out[0]),
+                          .time = geodesic->energy * node.state[PROPER_TIME],
+                          .azimuth = atan2(out[1], out[0]),
                           .proper_time = node.state[PROPER_TIME]};
   geo_flat_axes(point.position.theta, point.azimuth, now);
   for (int i = 0; i < 3; i++)

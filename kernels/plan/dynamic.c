@@ -79,14 +79,6 @@ char *geo_warn_of_throat(const GeoScene *scene, G_GNUC_UNUSED const GeoTarget *t
              : NULL;
 }
 
-gboolean geo_dynamic_check_plane(const GeoCamera *camera, int plane, const char *flag, GError **error) {
-  if (is_binary(camera) && GEO_FLUX_PLANES & 1 << plane)
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "planes asks for %s, but the disks of metric=binary have no physical brightness", flag);
-  return !geo_metric_has(camera->metric, GEO_TRAIT_GENERAL) || !(GEO_STOKES_PLANES & 1 << plane) ||
-         GEO_FAIL(error, GEO_ERROR_SETTINGS, "planes asks for %s, which metric=file cannot give", flag);
-}
-
 static gboolean check_look(const GeoScene *scene, GError **error) {
   const GeoLook *look = scene->look;
   const char *name = is_binary(scene->camera) ? "binary" : "file";
@@ -177,6 +169,7 @@ GeoHamiltonianPlan geo_plan_dynamic(const GeoScene *scene, const GeoView *view, 
   const GeoSpacetime spacetime = geo_scene_spacetime(scene);
   const double tolerance = tolerance_of(scene, frame);
   GeoHamiltonianPlan plan = {.tolerance = geo_scalar(tolerance), .plain_delay = TRUE};
+  plan.refining_tolerance = geo_refining_tolerance(scene->look, tolerance);
   GeoDynamicPlan *dynamic = &plan.dynamic;
   *dynamic = plan_rays(scene, frame, tolerance);
   double disk_reach = scene->look->disk_outer;

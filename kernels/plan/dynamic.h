@@ -11,7 +11,6 @@ GeoSpacetime geo_scene_spacetime(const GeoScene *scene);
 const char *geo_scene_lacks_disk(const GeoScene *scene);
 char *geo_warn_of_lacking_disk(const GeoScene *scene, const GeoTarget *target);
 char *geo_warn_of_throat(const GeoScene *scene, const GeoTarget *target);
-gboolean geo_dynamic_check_plane(const GeoCamera *camera, int plane, const char *flag, GError **error);
 
 gboolean geo_dynamic_needs_doubles(const GeoScene *scene, const GeoTarget *target);
 /* For a frame whose optics, disk and layout are planned. It has no tables yet. */

@@ -43,6 +43,10 @@ static double usual_tolerance(const GeoCamera *camera, const GeoSpacetime *space
   return usual * CLAMP(height, double_precision ? 1e-4 : 0.05, 1);
 }
 
+GeoScalar geo_refining_tolerance(const GeoLook *look, double tolerance) {
+  return geo_scalar(tolerance * (look->tolerance > 0 ? 1 : REFINING_SLACK));
+}
+
 void geo_plan_orbit_span(GeoHamiltonianPlan *plan, double inner_u, double outer_u) {
   plan->inner_u = geo_scalar(inner_u), plan->outer_u = geo_scalar(outer_u);
   plan->inverse_log2_span = geo_scalar(1 / log2(inner_u / outer_u));
@@ -67,7 +71,7 @@ GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *
       .wall_u = geo_scalar(wall_u(&spacetime, frame)),
       .throat = geo_scalar(geo_spacetime_throat(&spacetime)),
   };
-  plan.refining_tolerance = geo_scalar(plan.tolerance.as_double * (look->tolerance > 0 ? 1 : REFINING_SLACK));
+  plan.refining_tolerance = geo_refining_tolerance(look, plan.tolerance.as_double);
   geo_plan_orbit_span(&plan, inner_u, outer_u);
   const gboolean is_map = frame->pixels.layout == GEO_LAYOUT_RAY_MAP;
   /* In a picture the delay only turns the disk's pattern, which in a wormhole is at rest. */

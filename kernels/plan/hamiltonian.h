@@ -10,6 +10,8 @@
 /* Everything but the table of orbits, for a frame whose optics, disk, medium and layout are planned. */
 GeoHamiltonianPlan geo_plan_hamiltonian(const GeoCamera *camera, const GeoLook *look, const GeoFrame *frame);
 
+/* Two parts of that, which the dynamic tracer's plan has too. */
+GeoScalar geo_refining_tolerance(const GeoLook *look, double tolerance);
 void geo_plan_orbit_span(GeoHamiltonianPlan *plan, double inner_u, double outer_u);
 
 /* All that the table of orbits depends on. */

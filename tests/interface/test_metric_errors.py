@@ -16,8 +16,14 @@ SMALL = launch.caps("application/x-geodesic-map", content="rays", width=8, heigh
     [
         (FLAT.replace("xx = 1", "xx = 1 + M/x"), 'metric.ini: line 5, column 10: unknown name "M"'),
         (FLAT.replace("tt = -1", "tt = 1"), "g_tt is 1, not -1. The signature must be -+++"),
-        (FLAT.replace("tt = -1", "tt = -1 + (x^2 + y^2)/1e6"), "not flat far away, so it has no sky: at r = 1000000000"),
-        (FLAT.replace("zz = 1", "zz = 1 - 9000/(1 + x^2 + y^2 + z^2)"), "distance=40 inclination=83 azimuth=0 and t = 0"),
+        (
+            FLAT.replace("tt = -1", "tt = -1 + (x^2 + y^2)/1e6"),
+            "not flat far away, so it has no sky: at r = 1000000000",
+        ),
+        (
+            FLAT.replace("zz = 1", "zz = 1 - 9000/(1 + x^2 + y^2 + z^2)"),
+            "distance=40 inclination=83 azimuth=0 and t = 0",
+        ),
         (FLAT + "#" * 70000, "larger than the limit of 64"),
         ("", "lacks coordinates"),
     ],
@@ -68,7 +74,9 @@ def test_a_keyframe_column_for_no_parameter_is_refused():
 
 
 def test_a_camera_that_has_lost_its_metric_is_refused(tmp_path):
-    (tmp_path / "camera").write_bytes(launch.output_of(launch.element("geodesiccamsrc", metric="binary", num_buffers=1)))
+    (tmp_path / "camera").write_bytes(
+        launch.output_of(launch.element("geodesiccamsrc", metric="binary", num_buffers=1))
+    )
     source = launch.element("filesrc", location=tmp_path / "camera"), "application/x-geodesic-camera,framerate=1/1"
     assert "lacks the GeodesicMetricMeta" in launch.error_of(*source, "geodesictrace", SMALL)
 

@@ -36,8 +36,8 @@ def test_every_build_of_the_kernels_passes(name, engine):
 
 VIEWS = {
     "plain": {"distance": 20, "inclination": 75, "azimuth": 30, "fov": 70},
-    "on the axis": {"distance": 12, "inclination": 0, "fov": 100},
-    "beside the axis": {"distance": 30, "inclination": 179.9, "fov": 40},
+    "on the axis": {"distance": 12, "inclination": 0, "fov": 140},
+    "beside the axis": {"distance": 30, "inclination": 179.9, "fov": 80},
     "by the horizon": {"distance": 1.55, "inclination": 60, "projection": "equirectangular"},
     "static": {"distance": 6, "inclination": 50, "observer": "static", "yaw": 40, "fov": 120},
     "falling": {"distance": 5, "inclination": 70, "observer": "freefall", "velocity_up": 0.4, "fov": 120},
@@ -131,19 +131,20 @@ def test_a_picture_is_kerrs(view, backend, tmp_path):
 
 def test_a_small_far_bubble_is_not_leapt_over(backend):
     """It has gone 300 M since t = 0, and the camera sees it from 200 M."""
-    camera = {"start_time": 800, "distance": np.hypot(300, 200), "inclination": 90, "fov": 1.6}
+    camera = {"start_time": 800, "distance": np.hypot(300, 200), "inclination": 90, "fov": 3.2}
     azimuth = np.degrees(np.arctan2(200, 300))
     camera |= {"azimuth": azimuth, "yaw": azimuth - 90}
     rays = ray_map(shipped("alcubierre", v=0.5, sigma=6) | camera, {**BARE, "backend": backend}, 41, 1)
     flat = ray_map(shipped("alcubierre", v=0, sigma=6) | camera, BARE, 41, 1)
-    bent = np.linalg.norm(sky_direction(rays) - sky_direction(flat), axis=-1)[0] > 1e-3
+    bent = np.linalg.norm(sky_direction(rays) - sky_direction(flat), axis=-1)[0] > 1e-4
     assert (rays["hit"] == SKY).all()
-    assert bent[12:29].mean() > 0.9
+    assert bent[11:30].sum() >= 18
     assert not bent[[0, -1]].any()
 
 
 @pytest.mark.parametrize(
-    "keys", ["time,l\n0,0.1\n1,0.7\n", "time;metric-parameters\n0;l=0.1\n1;l=0.7\n", '{"time":0,"l":0.1}{"time":1,"l":0.7}']
+    "keys",
+    ["time,l\n0,0.1\n1,0.7\n", "time;metric-parameters\n0;l=0.1\n1;l=0.7\n", '{"time":0,"l":0.1}{"time":1,"l":0.7}'],
 )
 def test_keyframes_change_a_parameter(keys, backend):
     view, tracer = {"distance": 9, "fov": 90}, {"backend": backend, "batch": 3}
@@ -155,7 +156,9 @@ def test_keyframes_change_a_parameter(keys, backend):
 
 
 def test_parameters_that_differ_in_case_or_take_a_propertys_name_have_their_own_columns(tmp_path):
-    text = general.KERR.replace("a = 0.9", "spin = 0\nQ = 0\nq = 0").replace("[definitions]", "[definitions]\na = spin + Q - q")
+    text = general.KERR.replace("a = 0.9", "spin = 0\nQ = 0\nq = 0").replace(
+        "[definitions]", "[definitions]\na = spin + Q - q"
+    )
     (tmp_path / "keys").write_text("time,spin,Q,q\n0,0.2,0.5,0.1\n")
     typed = ray_map(from_file(tmp_path, text) | VIEWS["plain"] | {"keyframes": tmp_path / "keys"})
     assert not reference.compare(typed, ray_map({"spin": 0.6} | VIEWS["plain"])).faults(2e-5, 3e-4)

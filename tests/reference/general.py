@@ -105,7 +105,9 @@ class Binary:
         def rates(_, y):
             slopes = np.array([self.metric(y[:4] + 1e-30j * axis).imag / 1e-30 for axis in np.eye(4)])
             u = y[4:]
-            return np.concatenate([u, np.linalg.solve(self.metric(y[:4]), slopes @ u @ u / 2 - np.einsum("abc,a,c->b", slopes, u, u))])
+            return np.concatenate(
+                [u, np.linalg.solve(self.metric(y[:4]), slopes @ u @ u / 2 - np.einsum("abc,a,c->b", slopes, u, u))]
+            )
 
         return solve_ivp(rates, span, np.concatenate([event, velocity]), "DOP853", rtol=1e-10, atol=1e-10, **options)
 

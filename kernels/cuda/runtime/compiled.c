@@ -11,29 +11,37 @@ static int architecture_of(CudaBackend *cuda) {
   return 10 * major + minor;
 }
 
-static CompiledKernel compile(CudaBackend *cuda, int kernel, const GeoFormulasPlan *plan, gboolean double_precision) {
+static CompiledKernel compile(CudaBackend *cuda, int kernel, const GeoFormulasPlan *plan,
+                              gboolean double_precision) {
   CompiledKernel compiled = {plan->source, kernel};
   g_autoptr(GError) error = NULL;
   g_autoptr(GBytes) code = geo_formulas_cubin(plan, double_precision, architecture_of(cuda), &error);
-  const CUresult result = code ? IN_CONTEXT(cuda, cuModuleLoadData, &compiled.module, g_bytes_get_data(code, NULL)) : CUDA_SUCCESS;
+  const CUresult result =
+      code ? IN_CONTEXT(cuda, cuModuleLoadData, &compiled.module, g_bytes_get_data(code, NULL))
+           : CUDA_SUCCESS;
   if (result != CUDA_SUCCESS)
-    GEO_SET_ERROR(&error, GEO_ERROR_DEVICE, "the driver refuses the code that NVRTC made (CUDA error %d)", result);
+    GEO_SET_ERROR(&error, GEO_ERROR_DEVICE, "the driver refuses the code that NVRTC made (CUDA error %d)",
+                  result);
   if (!error)
     (void)CALL(cuda, cuModuleGetFunction, &compiled.function, compiled.module, geo_kernel_at(kernel)->name);
   else if (!cuda->base.warning)
-    cuda->base.warning = g_strdup_printf("The GPU will interpret the metric's formulas, which is many times slower "
-                                         "than compiling them, because %s", error->message);
+    cuda->base.warning =
+        g_strdup_printf("The GPU will interpret the metric's formulas, which is many times slower "
+                        "than compiling them, because %s",
+                        error->message);
   return compiled;
 }
 
-void geo_cuda_choose_compiled(CudaBackend *cuda, int kernel, const GeoFormulasPlan *plan, gboolean double_precision) {
+void geo_cuda_choose_compiled(CudaBackend *cuda, int kernel, const GeoFormulasPlan *plan,
+                              gboolean double_precision) {
   if (cuda->base.error)
     return;
   if (!cuda->compiled)
     cuda->compiled = g_array_new(FALSE, FALSE, sizeof(CompiledKernel));
   guint i = 0;
-  while (i < cuda->compiled->len && (g_array_index(cuda->compiled, CompiledKernel, i).source != plan->source ||
-                                     g_array_index(cuda->compiled, CompiledKernel, i).kernel != kernel))
+  while (i < cuda->compiled->len &&
+         (g_array_index(cuda->compiled, CompiledKernel, i).source != plan->source ||
+          g_array_index(cuda->compiled, CompiledKernel, i).kernel != kernel))
     i++;
   if (i == cuda->compiled->len) {
     const CompiledKernel compiled = compile(cuda, kernel, plan, double_precision);

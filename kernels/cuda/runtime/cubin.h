@@ -6,4 +6,5 @@
 #include <glib.h>
 
 /* From the cache, or else compiled and put there. It does not depend on the parameters' values. */
-GBytes *geo_formulas_cubin(const GeoFormulasPlan *plan, gboolean double_precision, int architecture, GError **error);
+GBytes *geo_formulas_cubin(const GeoFormulasPlan *plan, gboolean double_precision, int architecture,
+                           GError **error);

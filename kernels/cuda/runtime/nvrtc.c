@@ -5,7 +5,8 @@
 #include <cuda.h>
 #include <gmodule.h>
 
-/* Its header is not always installed, and these have not changed since CUDA 11.1. Each gives 0 for success. */
+/* Its header is not always installed, and these have not changed since CUDA 11.1. Each gives 0 for success.
+ */
 typedef struct {
   int (*create)(void **program, const char *source, const char *name, int headers, const char *const *texts,
                 const char *const *names);
@@ -17,7 +18,8 @@ typedef struct {
 
 /* It has to be of the toolkit's generation, which is the only one that the driver is known to run. */
 static GModule *open_library(GError **error) {
-  g_autofree char *name = g_strdup_printf("libnvrtc.so.%d%s", CUDA_VERSION / 1000, CUDA_VERSION < 12000 ? ".2" : "");
+  g_autofree char *name =
+      g_strdup_printf("libnvrtc.so.%d%s", CUDA_VERSION / 1000, CUDA_VERSION < 12000 ? ".2" : "");
   g_autofree char *usual = g_build_filename("/usr/local/cuda/lib64", name, NULL);
   const char *chosen = g_getenv("GEODESIC_NVRTC");
   GModule *library = g_module_open(chosen ? chosen : name, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
@@ -38,7 +40,8 @@ static gboolean load(Nvrtc *nvrtc, GError **error) {
   return library &&
          ((RESOLVE(create, "CreateProgram") && RESOLVE(compile, "CompileProgram") &&
            RESOLVE(log_size, "GetProgramLogSize") && RESOLVE(log, "GetProgramLog") &&
-           RESOLVE(code_size, "GetCUBINSize") && RESOLVE(code, "GetCUBIN") && RESOLVE(destroy, "DestroyProgram")) ||
+           RESOLVE(code_size, "GetCUBINSize") && RESOLVE(code, "GetCUBIN") &&
+           RESOLVE(destroy, "DestroyProgram")) ||
           GEO_FAIL(error, GEO_ERROR_DEVICE, "%s is not NVRTC, or is too old", g_module_name(library)));
 }
 

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
-/* Machine code for a compute capability such as 90. NULL, with the reason, if the library is missing or fails.
+/* Machine code for a compute capability such as 90. NULL, with the reason, if the library is missing or
+ * fails.
  */
 GBytes *geo_nvrtc_compile(const char *source, int architecture, GError **error);

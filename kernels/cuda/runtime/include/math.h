@@ -3,3 +3,4 @@
 
 #define NAN __int_as_float(0x7fffffff)
 #define INFINITY __int_as_float(0x7f800000)
+#define M_PI 3.14159265358979323846

@@ -1,1 +1,0 @@
-/* memcpy is built in. */
