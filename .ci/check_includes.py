@@ -11,7 +11,7 @@ KERNELS = (
     "api lanes maths data device spacetime camera geodesic matter transfer film sky stages cpu cuda plan assets render"
 )
 ELEMENTS = """
-    common settings table pose camera motion keyframes programme catalog readers writers trace overlay skymux
+    common settings table metric pose camera motion keyframes programme catalog readers writers trace overlay skymux
     encode/quirks encode uri
 """
 ORDER = [
@@ -28,7 +28,7 @@ APART = {
 }
 # All of kernels/ that the rest may include.
 KERNEL_API = re.compile(
-    r"kernels/(api/.*|spacetime/spacetime\.h|maths/(quaternion|matrix3|dormand_prince)\.h|cuda/driver\.h)"
+    r"kernels/(api/.*|spacetime/(spacetime|general)\.h|maths/(quaternion|matrix3|dormand_prince)\.h|cuda/driver\.h)"
 )
 
 

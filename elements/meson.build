@@ -21,6 +21,7 @@ endif
 subdir('common')
 subdir('settings')
 subdir('table')
+subdir('metric')
 subdir('pose')
 subdir('camera')
 subdir('motion')

@@ -156,6 +156,8 @@ gboolean geo_navigator_handle(GeoNavigator *navigator, GstEvent *event) {
 /* The radius at which this observer, or these coordinates, cease to exist. */
 static double innermost_radius(const GeoCameraSettings *settings, double inclination) {
   const GeoPosition position = {geo_camera_settings_spacetime(settings), 0, inclination * GEO_DEGREE};
+  if (geo_metric_has(position.spacetime.metric, GEO_TRAIT_GENERAL))
+    return geo_general_hovering_limit(&position.spacetime);
   if (settings->observer == GEO_OBSERVER_STATIC)
     return geo_position_static_limit(position);
   if (settings->observer == GEO_OBSERVER_FREEFALL && settings->coordinates == GEO_COORDINATES_INGOING)

@@ -12,7 +12,8 @@ typedef struct {
   GeoNavigator *navigator;
   GeoFrameRate rate;
   gint64 frame;
-  GeoLogbook *logbook; /* only for the streaming thread */
+  GeoLogbook *logbook;     /* only for the streaming thread */
+  GeoSpacetime *spacetime; /* likewise; make() leaves the frame's here */
 } GeoFrameRequest;
 
 /* The stream time of one of the frame's instants. */

@@ -6,6 +6,8 @@
 #include "elements/common/errors.h"
 #include "elements/common/frame_meta.h"
 #include "elements/common/queries.h"
+#include "elements/metric/load.h"
+#include "elements/metric/meta.h"
 #include "kernels/api/error.h"
 
 #include <string.h>
@@ -28,13 +30,15 @@ typedef struct {
   GeoFrameRate rate; /* 0/0 before negotiation */
   gint stereo;       /* of the last frame, or -1 */
   GeoClockWait clock_wait;
-  guint revision; /* counts the changes of the programme */
+  guint revision;       /* counts the changes of the programme */
+  GError *metric_error; /* why metric-parameters cannot be applied */
 
   /* Under the stream lock. */
   gint64 next_frame;
   gboolean started, seek_pending;
   GeoLogbook logbook;
   guint logged_revision;
+  GeoSpacetime spacetime; /* of the frame in hand */
 } GeoCameraSourcePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GeoCameraSource, geo_camera_source, GST_TYPE_PUSH_SRC)
@@ -63,11 +67,53 @@ static gboolean changes_programme(GObject *object, const GParamSpec *spec) {
   return (!curve || gst_control_binding_is_disabled(curve)) && !geo_camera_setting_is_of_view(spec->name);
 }
 
+/* Under the object lock. */
+static void apply_metric(GeoCameraSourcePrivate *state, const GeoFormulas *formulas) {
+  GeoCameraSettings *camera = &state->pending.shared.camera;
+  g_clear_error(&state->metric_error);
+  geo_metric_set(&camera->spacetime, formulas, camera->metric_parameters, &state->metric_error);
+}
+
+static gboolean check_metric(GeoCameraSource *self, GError **error) {
+  GST_OBJECT_LOCK(self);
+  GError *failure = state_of(self)->metric_error ? g_error_copy(state_of(self)->metric_error) : NULL;
+  GST_OBJECT_UNLOCK(self);
+  if (failure)
+    g_propagate_error(error, failure);
+  return !failure;
+}
+
+static gboolean load_metric(GeoCameraSource *self, GError **error) {
+  g_autofree char *location = NULL, *text = NULL;
+  g_object_get(self, "metric-location", &location, "metric-text", &text, NULL);
+  const GeoFormulas *formulas;
+  if (!geo_metric_load(location, text, &formulas, error))
+    return FALSE;
+  GST_OBJECT_LOCK(self);
+  apply_metric(state_of(self), formulas);
+  state_of(self)->settings.shared.camera.spacetime = state_of(self)->pending.shared.camera.spacetime;
+  GST_OBJECT_UNLOCK(self);
+  return check_metric(self, error);
+}
+
+/* Keyframes are read with the metric's parameters, so that comes before a subclass starts. */
+static GstStateChangeReturn geo_camera_source_change_state(GstElement *element, GstStateChange transition) {
+  GError *error = NULL;
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !load_metric(GEO_CAMERA_SOURCE(element), &error)) {
+    GEO_ELEMENT_FAIL(element, error);
+    return GST_STATE_CHANGE_FAILURE;
+  }
+  return GST_ELEMENT_CLASS(geo_camera_source_parent_class)->change_state(element, transition);
+}
+
 static void geo_camera_source_dispatch_changes(GObject *object, guint count, GParamSpec **specs) {
   guint changes = 0;
   for (guint i = 0; i < count; i++)
     changes += changes_programme(object, specs[i]);
   GST_OBJECT_LOCK(object);
+  for (guint i = 0; i < count; i++)
+    if (g_str_equal(specs[i]->name, "metric-parameters"))
+      apply_metric(state_of(object), state_of(object)->pending.shared.camera.spacetime.formulas);
   state_of(object)->revision += changes;
   state_of(object)->settings = state_of(object)->pending;
   GST_OBJECT_UNLOCK(object);
@@ -89,9 +135,14 @@ static GeoFrameRate rate_of(gpointer self) {
 
 static GeoFrameRequest make_request(GeoCameraSource *self, gint64 frame, Settings *settings) {
   geo_camera_source_get_settings(self, settings);
-  return (GeoFrameRequest){GST_OBJECT(self),          parameters_of(self), &settings->shared,
-                           state_of(self)->navigator, rate_of(self),       frame,
-                           &state_of(self)->logbook};
+  return (GeoFrameRequest){GST_OBJECT(self),
+                           parameters_of(self),
+                           &settings->shared,
+                           state_of(self)->navigator,
+                           rate_of(self),
+                           frame,
+                           &state_of(self)->logbook,
+                           &state_of(self)->spacetime};
 }
 
 static GstCaps *geo_camera_source_get_caps(GstBaseSrc *base, GstCaps *filter) {
@@ -340,7 +391,7 @@ static GstFlowReturn geo_camera_source_create(GstPushSrc *source, GstBuffer **bu
   const GeoFrameRequest request = make_request(self, state->next_frame, &settings);
   GError *error = NULL;
   gint64 count;
-  if (!geo_settings_check(request.parameters, &settings, &error) ||
+  if (!check_metric(self, &error) || !geo_settings_check(request.parameters, &settings, &error) ||
       !class->count(self, &request, &count, &error))
     return GEO_ELEMENT_FAIL(self, error);
   if (request.frame >= count) {
@@ -361,6 +412,7 @@ static GstFlowReturn geo_camera_source_create(GstPushSrc *source, GstBuffer **bu
   GST_LOG_OBJECT(self, "distance=%s inclination=%s azimuth=%s", GEO_NUMBER_TEXT(position[0]),
                  GEO_NUMBER_TEXT(position[1] / GEO_DEGREE), GEO_NUMBER_TEXT(position[2] / GEO_DEGREE));
   *buffer = geo_camera_buffer_new(&camera, request.rate, request.frame);
+  geo_metric_attach(*buffer, request.spacetime);
   class->log(self, &request, &camera, *buffer);
   state->next_frame += GST_BASE_SRC(self)->segment.rate > 0 ? 1 : -1;
   return GST_FLOW_OK;
@@ -375,6 +427,7 @@ static void geo_camera_source_constructed(GObject *object) {
 
 static void geo_camera_source_finalize(GObject *object) {
   geo_navigator_free(state_of(object)->navigator);
+  g_clear_error(&state_of(object)->metric_error);
   geo_settings_clear(parameters_of(object), &state_of(object)->pending);
   G_OBJECT_CLASS(geo_camera_source_parent_class)->finalize(object);
 }
@@ -403,6 +456,7 @@ static void geo_camera_source_class_init(GeoCameraSourceClass *class) {
   object_class->constructed = geo_camera_source_constructed;
   object_class->dispatch_properties_changed = geo_camera_source_dispatch_changes;
   object_class->finalize = geo_camera_source_finalize;
+  GST_ELEMENT_CLASS(class)->change_state = geo_camera_source_change_state;
   GST_ELEMENT_CLASS(class)->send_event = geo_camera_source_send_event;
 
   GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS(class);

@@ -104,10 +104,9 @@ gboolean geo_timeline_pose(const GeoTimeline *timeline, double time, GeoKeyedIns
         error, GEO_ERROR_SETTINGS,
         "observer=path needs keys with times and interpolation=smooth or linear, without frame-per-row");
   instant->path.orientation = geo_keyed_instant_turn(instant);
-  if (!geo_pose_from_settings(settings, time, &instant->path, pose, error))
-    return FALSE;
-  pose->time = settings->start_time + geo_timeline_scene_time(timeline, time, settings->time_scale);
-  return TRUE;
+  const double scene_time =
+      settings->start_time + geo_timeline_scene_time(timeline, time, settings->time_scale);
+  return geo_pose_at_scene_time(settings, time, scene_time, &instant->path, pose, error);
 }
 
 double geo_timeline_scene_rate(const GeoTimeline *timeline, double time, const GeoCameraSettings *settings,

@@ -1,5 +1,6 @@
 #include "elements/keyframes/feed.h"
 
+#include "elements/keyframes/metric_columns.h"
 #include "elements/keyframes/osc.h"
 #include "elements/keyframes/reader.h"
 #include "kernels/api/error.h"
@@ -91,8 +92,9 @@ static void start_reading(GeoFeed *feed, GeoFeedKind kind) {
   g_clear_pointer(&feed->timeline, geo_timeline_free);
   feed->kind = live && feed->settings.frame_per_row ? GEO_FEED_FOLLOWED : kind;
   feed->timeline = geo_timeline_new(feed->settings.interpolation, feed->settings.frame_per_row);
-  feed->reader = geo_reader_new(live ? GEO_READER_LIVE : GEO_READER_FILE, &feed->settings.chan,
-                                live ? add_live_key : add_key, feed);
+  feed->reader = geo_reader_new_with(geo_key_columns_for(feed->client.formulas),
+                                     live ? GEO_READER_LIVE : GEO_READER_FILE, &feed->settings.chan,
+                                     live ? add_live_key : add_key, feed);
 }
 
 GeoFeed *geo_feed_new(const GeoKeyframeSettings *settings, const GeoFeedClient *client) {
@@ -187,6 +189,7 @@ static void push_osc(GeoFeed *feed, const guint8 *bytes, gsize size) {
   GeoKey key;
   gint bad_column;
   geo_key_init(&key, 0);
+  key.columns = geo_key_columns_for(feed->client.formulas);
   if (geo_osc_read(bytes, size, &key, feed->client.report_skipped, feed->client.data, &error) &&
       !geo_key_is_empty(&key) && !add_live_key(&key, feed, &bad_column, &error))
     g_prefix_error(&error, "an OSC packet: ");

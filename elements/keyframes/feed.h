@@ -19,6 +19,7 @@ typedef struct {
   gboolean (*validate)(const GeoTimeline *timeline, gpointer data, GError **error);
   void (*report_skipped)(const GError *error, gpointer data);
   gpointer data;
+  const GeoFormulas *formulas; /* whose parameters are columns too; may be NULL */
 } GeoFeedClient;
 
 typedef struct GeoFeed GeoFeed;

@@ -1,7 +1,7 @@
 #include "elements/keyframes/key.h"
 
 #include "elements/keyframes/barred.h"
-#include "elements/settings/camera.h"
+#include "elements/keyframes/metric_columns.h"
 #include "elements/settings/camparse.h"
 #include "elements/settings/trace.h"
 #include "elements/table/words.h"
@@ -48,8 +48,9 @@ static void list_columns(GeoKeyColumns *all) {
   for (guint i = 0; i < G_N_ELEMENTS(own_parameters); i++)
     geo_key_columns_add(all, &count, &own_parameters[i]);
   geo_key_columns_add(all, &count, geo_parameters_find(&geo_keyframe_parameters, "glide-time"));
-  for (guint i = 0; i < geo_camera_parameters.count; i++)
-    geo_key_columns_add(all, &count, &geo_camera_parameters.rows[i]);
+  for (const GeoParameter *row = geo_camera_parameters.rows; row->type != GEO_PARAMETER_TEXT; row++)
+    geo_key_columns_add(all, &count, row);
+  geo_key_columns_add_metric(all, &count);
   all->first_of_tracer = count;
   for (const GeoParameter *row = tracer; row < end; row++)
     if (row->type == GEO_PARAMETER_NUMBER && !row->mutable_ready)
@@ -108,6 +109,8 @@ gboolean geo_key_set_number(GeoKey *key, guint column, double number, GError **e
 }
 
 gboolean geo_key_set_choice(GeoKey *key, guint column, const char *nick, GError **error) {
+  if (key->columns->parameters[column]->type == GEO_PARAMETER_TEXT)
+    return geo_key_set_metric_parameters(key, nick, error);
   return geo_word_read(key->columns->parameters[column], nick, &key->values[column], error);
 }
 

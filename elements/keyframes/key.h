@@ -1,14 +1,15 @@
 /* One keyframe, and the columns that it can have. */
 #pragma once
 
-#include "elements/settings/parameters.h"
+#include "elements/settings/camera.h"
 #include "elements/table/columns.h"
 
 #include <math.h>
 
-#define GEO_KEY_MAX_COLUMNS 112
+#define GEO_KEY_MAX_COLUMNS 160
 
-/* After these come the rows of geo_camera_parameters, the tracer's numbers, and its choices and switches. */
+/* After these come the rows of geo_camera_parameters, a metric file's parameters, the tracer's numbers, and
+ * its choices and switches. */
 enum {
   GEO_KEY_TIME,
   GEO_KEY_X,
@@ -33,7 +34,8 @@ struct GeoKeyColumns {
   GeoColumnSet set;
   GeoColumn columns[GEO_KEY_MAX_COLUMNS];
   const GeoParameter *parameters[GEO_KEY_MAX_COLUMNS];
-  guint first_of_tracer, first_of_choices;
+  guint first_of_metric, first_of_tracer, first_of_choices;
+  const GeoFormulas *formulas; /* that name the metric's columns, or NULL */
   /* Where some of the camera's are. */
   guint spin, spherical[3], coordinates, angles[3], projection, fov, time_scale;
 };

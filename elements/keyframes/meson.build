@@ -12,6 +12,7 @@ element_sources += files(
   'json.c',
   'json_scanner.c',
   'key.c',
+  'metric_columns.c',
   'orientation.c',
   'osc.c',
   'player.c',

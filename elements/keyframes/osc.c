@@ -57,7 +57,9 @@ static gboolean read_argument(char type, const void *bytes, Argument *argument, 
 
 static gboolean set_choice(GeoKey *key, guint column, Argument argument, GError **error) {
   const GeoParameter *parameter = geo_key_columns()->parameters[column];
-  const char *word = argument.text ? argument.text : geo_word_of(parameter, argument.number);
+  const char *word = argument.text || parameter->type == GEO_PARAMETER_TEXT
+                         ? argument.text
+                         : geo_word_of(parameter, argument.number);
   return geo_key_set_choice(key, column, word ? word : GEO_NUMBER_TEXT(argument.number), error);
 }
 
@@ -73,7 +75,7 @@ static gboolean set_number(GeoKey *key, const GeoColumnMatch *match, Argument ar
 /* A desk's button has a choice in its address, as in /disk/thick. It sends nothing or 1, and 0 when let go.
  */
 static gboolean press_button(GeoKey *key, const char *name, Argument argument, GError **error) {
-  const GeoColumnSet *set = &geo_key_columns()->set;
+  const GeoColumnSet *set = &key->columns->set;
   const char *word = strrchr(name, '/');
   g_autofree char *column = g_strndup(name, word ? word - name : 0);
   const GeoColumnMatch *match = geo_column_set_find(set, column);
@@ -85,7 +87,7 @@ static gboolean press_button(GeoKey *key, const char *name, Argument argument, G
 
 static gboolean apply_message(const char *address, lo_message message, GeoKey *key, GError **error) {
   const char *name = address + (g_str_has_prefix(address, PREFIX) ? strlen(PREFIX) : 1);
-  const GeoColumnMatch *match = geo_column_set_find(&geo_key_columns()->set, name);
+  const GeoColumnMatch *match = geo_column_set_find(&key->columns->set, name);
   const int count = lo_message_get_argc(message);
   if (match && count != 1)
     return GEO_FAIL(error, GEO_ERROR_FORMAT, "it takes one argument, not %d", count);

@@ -96,6 +96,7 @@ static gboolean make_camera(GeoPlayer *player, const GeoFrameRequest *request, c
   const double now = frame->times[GEO_CAMERA_MIDDLE];
   const GeoCameraSettings unsteered =
       geo_timeline_settings(timeline, now, &frame->properties[GEO_CAMERA_MIDDLE]);
+  *request->spacetime = geo_camera_settings_spacetime(&unsteered);
   frame->steering = geo_request_steering(request, &unsteered, FALSE);
   if (!geo_timeline_make_camera(timeline, frame, camera, error))
     return geo_timeline_prefix_location(timeline, now, error);
@@ -110,7 +111,7 @@ static gboolean make_gliding(GeoPlayer *player, const GeoFrameRequest *request, 
   g_autoptr(GeoTimeline) still = geo_glides_lay(&player->playback.glides, request, &frame);
   g_autoptr(GError) error = NULL;
   if (make_camera(player, request, still, &frame, camera, &error) &&
-      geo_ask_tracer_to_check(GST_ELEMENT(player->source), camera, still, &error))
+      geo_ask_tracer_to_check(GST_ELEMENT(player->source), camera, request->spacetime, still, &error))
     return TRUE;
   geo_player_warn(player, "Cut to the end of a glide, because on the way ", error);
   geo_glides_stop(&player->playback.glides);

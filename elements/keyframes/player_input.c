@@ -20,9 +20,11 @@ static gboolean validate_line(const GeoTimeline *timeline, gpointer data, GError
   const GeoPlayer *player = data;
   const GeoCamParseSettings settings = settings_of(player);
   const GeoFrameTimes frame = geo_frame_times_still(timeline->start, &settings.source.camera);
+  const GeoCameraSettings keyed = geo_timeline_settings(timeline, timeline->start, &settings.source.camera);
+  const GeoSpacetime spacetime = geo_camera_settings_spacetime(&keyed);
   GeoCamera camera;
   return geo_timeline_make_camera(timeline, &frame, &camera, error) &&
-         geo_ask_tracer_to_check(GST_ELEMENT(player->source), &camera, timeline, error);
+         geo_ask_tracer_to_check(GST_ELEMENT(player->source), &camera, &spacetime, timeline, error);
 }
 
 static void report_skipped(const GError *error, gpointer player) {
@@ -39,7 +41,9 @@ static gboolean open_feed(GeoPlayer *player, const GeoFrameRequest *request, GEr
     settings.chan.frame_rate = request->rate.numerator > 0
                                    ? (double)request->rate.numerator / request->rate.denominator
                                    : GEO_DEFAULT_FRAME_RATE;
-  player->playback.feed = geo_feed_new(&settings, &(GeoFeedClient){validate_line, report_skipped, player});
+  player->playback.feed =
+      geo_feed_new(&settings, &(GeoFeedClient){validate_line, report_skipped, player,
+                                               request->settings->camera.spacetime.formulas});
   player->playback.timeout = INPUT_TIMEOUT;
   gint64 size;
   return settings.input != GEO_INPUT_FILE ||

@@ -33,7 +33,12 @@ static GeoReader *new_reader(const GeoKeyColumns *columns, gboolean live, GeoKey
 }
 
 GeoReader *geo_reader_new(GeoReaderMode mode, const GeoChanSettings *chan, GeoKeyFunc on_key, gpointer data) {
-  GeoReader *reader = new_reader(geo_key_columns(), mode == GEO_READER_LIVE, on_key, data);
+  return geo_reader_new_with(geo_key_columns(), mode, chan, on_key, data);
+}
+
+GeoReader *geo_reader_new_with(const GeoKeyColumns *columns, GeoReaderMode mode, const GeoChanSettings *chan,
+                               GeoKeyFunc on_key, gpointer data) {
+  GeoReader *reader = new_reader(columns, mode == GEO_READER_LIVE, on_key, data);
   reader->reads_chan = TRUE;
   reader->chan = (GeoChanReader){*chan, reader->live};
   return reader;

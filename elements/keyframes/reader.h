@@ -12,6 +12,9 @@ typedef enum {
 typedef struct GeoReader GeoReader;
 
 GeoReader *geo_reader_new(GeoReaderMode mode, const GeoChanSettings *chan, GeoKeyFunc on_key, gpointer data);
+/* The same with the columns of geo_key_columns_for(). */
+GeoReader *geo_reader_new_with(const GeoKeyColumns *columns, GeoReaderMode mode, const GeoChanSettings *chan,
+                               GeoKeyFunc on_key, gpointer data);
 /* For a file with other columns, as a table or JSON. */
 GeoReader *geo_reader_new_for(const GeoKeyColumns *columns, GeoKeyFunc on_key, gpointer data);
 void geo_reader_free(GeoReader *reader);

@@ -2,6 +2,7 @@
 
 #include "elements/common/camera_caps.h"
 #include "elements/keyframes/choices.h"
+#include "elements/metric/meta.h"
 #include "kernels/api/error.h"
 
 #include <gst/base/gstbasesrc.h>
@@ -12,10 +13,11 @@ static GstQuery *ask(GstElement *source, GstStructure *question) {
   return query;
 }
 
-gboolean geo_ask_tracer_to_check(GstElement *source, const GeoCamera *camera, const GeoTimeline *still,
-                                 GError **error) {
+gboolean geo_ask_tracer_to_check(GstElement *source, const GeoCamera *camera, const GeoSpacetime *spacetime,
+                                 const GeoTimeline *still, GError **error) {
   g_autoptr(GstBuffer) buffer = gst_buffer_new_memdup(camera, sizeof *camera);
   geo_choices_attach(buffer, still, still->start);
+  geo_metric_attach(buffer, spacetime);
   g_autoptr(GstQuery) query =
       ask(source, gst_structure_new(GEO_QUERY_CHECK_CAMERA, "camera", GST_TYPE_BUFFER, buffer, NULL));
   const char *reason = gst_structure_get_string(gst_query_get_structure(query), "refusal");

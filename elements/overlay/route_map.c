@@ -191,15 +191,18 @@ GeoMapKey geo_route_map_draw(cairo_t *cairo, const GeoOverlaySettings *settings,
   map.route = items_of(route, "route", sizeof(GeoWaypoint), &map.count);
   gst_structure_get_double(route, "seconds", &map.camera.seconds);
   const gboolean is_hole = geo_metric_has(map.spacetime->metric, GEO_TRAIT_HORIZON);
+  const gboolean has_throat = geo_metric_has(map.spacetime->metric, GEO_TRAIT_TWO_SIDED);
   const double outermost = is_hole ? geo_spacetime_isco(map.spacetime) : 1;
   map.scale = MAP_RADIUS / (settings->inset_radius > 0 ? fmax(settings->inset_radius, 1e-3)
                                                        : zoomed_reach(&map, fmax(outermost, 2.5)));
-  const GeoMapKey key = {
-      map.scale, {is_hole ? &horizon_mark : &throat_mark, &photon_mark, &isco_mark}, is_hole ? 3 : 1};
+  const GeoMapKey key = {map.scale,
+                         {is_hole ? &horizon_mark : &throat_mark, &photon_mark, &isco_mark},
+                         is_hole ? 3 : has_throat};
 
   cairo_push_group(cairo);
   draw_grid(&map, 1.2 * outermost);
-  draw_hole(&map, key.marks[0], is_hole ? geo_spacetime_horizon(map.spacetime) : 1);
+  if (is_hole || has_throat)
+    draw_hole(&map, key.marks[0], is_hole ? geo_spacetime_horizon(map.spacetime) : 1);
   if (is_hole) {
     draw_orbit(&map, &isco_mark, outermost, 28);
     draw_orbit(&map, &photon_mark, geo_spacetime_last_orbit(map.spacetime), 44);

@@ -70,8 +70,8 @@ static double measure(const GeoBurn *burn, double x, GeoPose *pose) {
   find_forward(relative(axes_at(pose, 0), after.axes), to);
   const double step[4] = {after.time - before.time, after.r - before.r, to[3] - from[3],
                           (from[2] - to[2]) / sin(pose->theta)};
-  geo_position_measure((GeoPosition){burn->to->spacetime, pose->r, pose->theta}, pose->coordinates, step,
-                       local);
+  geo_position_measure((GeoPosition){burn->to->spacetime, pose->r, pose->theta, pose->phi, pose->time},
+                       pose->coordinates, step, local);
   const double length = hypot(local[1], hypot(local[2], local[3]));
   const double proper = length < local[0] ? sqrt((local[0] - length) * (local[0] + length)) : NAN;
   pose->frame = geo_lorentz_boost(local[1] / proper, local[2] / proper, local[3] / proper);

@@ -3,6 +3,7 @@
 #include "elements/common/camera_caps.h"
 #include "elements/keyframes/evaluate.h"
 #include "elements/keyframes/feed.h"
+#include "elements/keyframes/metric_columns.h"
 #include "elements/keyframes/reader.h"
 
 static gboolean is_position(guint column) {
@@ -66,7 +67,9 @@ static gboolean fill(GeoTimeline *timeline, const GeoCamSrcSettings *settings, g
   geo_settings_init(&geo_keyframe_parameters, &defaults);
   defaults.keyframes.chan.frame_rate = GEO_DEFAULT_FRAME_RATE;
   Laying laying = {timeline, settings};
-  g_autoptr(GeoReader) reader = geo_reader_new(GEO_READER_FILE, &defaults.keyframes.chan, lay_key, &laying);
+  g_autoptr(GeoReader) reader =
+      geo_reader_new_with(geo_key_columns_for(settings->source.camera.spacetime.formulas), GEO_READER_FILE,
+                          &defaults.keyframes.chan, lay_key, &laying);
   if (!geo_reader_read_file(reader, settings->motion.keyframes, GEO_FEED_MAX_FILE_BYTES, error))
     return FALSE;
   if (timeline->key_count == 0)

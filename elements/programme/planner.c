@@ -164,7 +164,11 @@ static gboolean make_pose(GeoMotionPlanner *planner, Instant *instant, GeoPose *
   return TRUE;
 }
 
-/* The spacetime is the same at every time and azimuth, so a turntable's poses differ in nothing else. */
+static gboolean is_general(const GeoCamSrcSettings *settings) {
+  return geo_metric_has(settings->source.camera.spacetime.metric, GEO_TRAIT_GENERAL);
+}
+
+/* Where the spacetime is the same at every time and azimuth, a turntable's poses differ in nothing else. */
 static GeoPose turn_pose(GeoPose pose, const GeoCamSrcSettings *settings, double seconds) {
   pose.time = settings->source.camera.start_time + settings->source.camera.time_scale * seconds;
   pose.phi = remainder(turned_azimuth(settings, seconds), 360) * GEO_DEGREE;
@@ -177,7 +181,7 @@ static void make_outer_poses(GeoMotionPlanner *planner, const GeoFrameRequest *r
                              const GeoCamSrcSettings *middle, const GeoSteering *steering,
                              const double seconds[GEO_CAMERA_INSTANTS], GeoPose poses[GEO_CAMERA_INSTANTS]) {
   static const int order[GEO_CAMERA_INSTANTS - 1] = {1, 3, 0, 4};
-  const gboolean only_turns = !has_fixed_path(planner, middle) && !planner->keys &&
+  const gboolean only_turns = !has_fixed_path(planner, middle) && !planner->keys && !is_general(middle) &&
                               !gst_object_has_active_control_bindings(request->source);
   /* The shutter never blurs across a cut. */
   const gboolean has_cuts = planner->keys && !geo_timeline_is_continuous(planner->keys);
@@ -219,15 +223,17 @@ gboolean geo_motion_planner_make(GeoMotionPlanner *planner, const GeoFrameReques
     return planner->keys && geo_timeline_prefix_location(planner->keys, middle.seconds, error);
   make_outer_poses(planner, request, &middle.settings, &steering, seconds, poses);
   geo_camera_assemble(settings, poses, camera);
+  *request->spacetime = geo_camera_settings_spacetime(settings);
   if (planner->keys)
     geo_timeline_add_overrides(planner->keys, middle.seconds, camera);
-  planner->made =
-      (GeoProgramme){.length = length,
-                     .seconds = middle.seconds,
-                     .proper_time = middle.proper_time,
-                     .clock = flies                                                     ? GEO_CLOCK_GIVEN
-                              : planner->keys || geo_request_has_moving_curves(request) ? GEO_CLOCK_INTEGRATED
-                                                                                        : GEO_CLOCK_STEADY};
+  planner->made = (GeoProgramme){.length = length,
+                                 .seconds = middle.seconds,
+                                 .proper_time = middle.proper_time,
+                                 .clock = flies ? GEO_CLOCK_GIVEN
+                                          : planner->keys || is_general(&middle.settings) ||
+                                                  geo_request_has_moving_curves(request)
+                                              ? GEO_CLOCK_INTEGRATED
+                                              : GEO_CLOCK_STEADY};
   return TRUE;
 }
 

@@ -6,7 +6,7 @@
 
 // clang-format off
 #define METRIC_CHOICE(metric, name, traits, hooks, blurb) {metric, blurb, #name},
-static GEO_DEFINE_CHOICES(metric_type, "GstGeodesicMetric", GEO_SPACETIMES(METRIC_CHOICE) {0})
+static GEO_DEFINE_CHOICES(metric_type, "GstGeodesicMetric", GEO_ALL_SPACETIMES(METRIC_CHOICE) {0})
 static GEO_DEFINE_CHOICES(coordinates_type, "GstGeodesicCoordinates",
   {GEO_COORDINATES_BOYER_LINDQUIST, "Boyer-Lindquist, which end at the horizon", "boyer-lindquist"},
   {GEO_COORDINATES_INGOING, "Ingoing Kerr, which cross the horizon", "ingoing"})
@@ -32,6 +32,10 @@ static GEO_DEFINE_CHOICES(stereo_type, "GstGeodesicStereo",
 #define METRIC_ROW(metric, index, name, keyword, default_value, unit, minimum, maximum, blurb) \
   {name, keyword, blurb, AT(NUMBER, spacetime.parameters[index]), default_value, unit, minimum, maximum},
 
+#define SPIN_ROW(hole, index, axis, component, keyword) \
+  {hole "-spin-" axis, keyword, "Spin of the binary's " hole " along " axis "; its orbit turns about z", \
+   AT(NUMBER, spacetime.binary.spins[index][component]), 0, "share of the most", -1, 1}
+
 static const GeoParameter rows[] = {
   {"metric", "METRIC", "The spacetime",
    AT(CHOICE, spacetime.metric), GEO_METRIC_KERR, .choices = metric_type},
@@ -40,6 +44,20 @@ static const GeoParameter rows[] = {
   {"charge", "CHARGE", "Electric charge q of the hole",
    AT(NUMBER, spacetime.hole.charge), 0, "M", -1, 1},
   GEO_SPACETIME_PARAMETERS(METRIC_ROW)
+  {"primary-mass", "PRIMMASS", "Mass of the first hole of metric=binary; the second has the rest",
+   AT(NUMBER, spacetime.binary.primary_mass), 0.5, "M", 0.001, 0.999},
+  SPIN_ROW("primary", 0, "x", 0, "PRIMSPNX"),
+  SPIN_ROW("primary", 0, "y", 1, "PRIMSPNY"),
+  SPIN_ROW("primary", 0, "z", 2, "PRIMSPNZ"),
+  SPIN_ROW("secondary", 1, "x", 0, "SECSPNX"),
+  SPIN_ROW("secondary", 1, "y", 1, "SECSPNY"),
+  SPIN_ROW("secondary", 1, "z", 2, "SECSPNZ"),
+  {"separation", "SEPARATN", "Distance between the holes of metric=binary at scene time 0",
+   AT(NUMBER, spacetime.binary.separation), 18, "M", 4, 1000},
+  {"orbital-phase", "ORBPHASE", "Azimuth of the binary's primary at scene time 0",
+   AT(NUMBER, spacetime.binary.phase), 0, "degrees", -1e12, 1e12},
+  {"inspiral", "INSPIRAL", "Lets the binary's orbit decay until its holes merge",
+   AT(SWITCH, spacetime.binary.inspiral), FALSE},
 
   {"distance", "DISTANCE", "The camera's Boyer-Lindquist radius, outside the inner horizon; in a wormhole its signed length l",
    AT(NUMBER, distance), 40, "M", -GEO_CAMERA_MAX_DISTANCE, GEO_CAMERA_MAX_DISTANCE},
@@ -83,6 +101,14 @@ static const GeoParameter rows[] = {
    AT(NUMBER, time_scale), 20, "M per second", 0, 1e9},
   {"start-time", "SCENTIME", "The scene's time at the start of the stream, which sets how far the disk has turned",
    AT(NUMBER, start_time), 0, "M", -1e18, 1e18},
+
+  /* Text comes last, since the rows before it are the columns of keyframes. */
+  {"metric-location", NULL, "The formulas of metric=file: a file, or one of alcubierre, hayward, kerr-sen, "
+   "majumdar-papapetrou, simpson-visser and tilted-kerr", AT(TEXT, metric_location), .mutable_ready = TRUE},
+  {"metric-text", "METRTEXT", "The text of such a file, in place of metric-location",
+   AT(TEXT, metric_text), .mutable_ready = TRUE},
+  {"metric-parameters", "METRPARS", "Values for the parameters of metric=file, as in a=0.5,b=0.1",
+   AT(TEXT, metric_parameters)},
 };
 // clang-format on
 
@@ -93,7 +119,18 @@ GeoSpacetime geo_camera_settings_spacetime(const GeoCameraSettings *settings) {
                       .spin = settings->spacetime.hole.spin,
                       .charge = settings->spacetime.hole.charge};
   memcpy(camera.metric_parameters, settings->spacetime.parameters, sizeof settings->spacetime.parameters);
-  return geo_camera_spacetime(&camera);
+  GeoSpacetime spacetime = geo_camera_spacetime(&camera);
+  if (geo_metric_has(camera.metric, GEO_TRAIT_TWO_HOLES)) {
+    spacetime.binary = settings->spacetime.binary;
+  } else if (geo_metric_has(camera.metric, GEO_TRAIT_GENERAL)) {
+    spacetime.formulas = settings->spacetime.formulas;
+    memcpy(spacetime.values, settings->spacetime.values, sizeof spacetime.values);
+  }
+  return spacetime;
+}
+
+gboolean geo_camera_setting_is_of_binary(const GeoParameter *row) {
+  return row->offset - offsetof(GeoCameraSettings, spacetime.binary) < sizeof(GeoBinary);
 }
 
 const char *geo_camera_metric_name(const GeoCameraSettings *settings) {
@@ -114,6 +151,10 @@ static gboolean check_metric(const GeoCameraSettings *settings, GError **error) 
       return GEO_FAIL(error, GEO_ERROR_SETTINGS, "%s=%s has no meaning in metric=%s", row->name,
                       GEO_NUMBER_TEXT(given), geo_camera_metric_name(settings));
   }
+  if (settings->spacetime.formulas != spacetime.formulas)
+    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                    "metric-location and metric-text need metric=file, not metric=%s",
+                    geo_camera_metric_name(settings));
   if (!geo_metric_has(settings->spacetime.metric, GEO_TRAIT_INGOING_CHART) &&
       settings->coordinates == GEO_COORDINATES_INGOING)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,

@@ -19,7 +19,7 @@ typedef enum {
   GEO_OBSERVER_PATH,
 } GeoObserver;
 
-/* Holds no pointers, so assignment copies it. */
+/* Assignment copies it, but for its text, which is only read as properties. */
 typedef struct {
   GeoSpacetime spacetime; /* as given: see geo_camera_settings_spacetime() */
   double distance, inclination, azimuth;
@@ -32,6 +32,7 @@ typedef struct {
   gint stereo; /* GeoStereo */
   double eye_separation;
   double time_scale, start_time;
+  char *metric_location, *metric_text, *metric_parameters; /* a source puts what they say in `spacetime` */
 } GeoCameraSettings;
 
 extern const GeoParameterTable geo_camera_parameters;
@@ -42,6 +43,7 @@ const char *geo_camera_metric_name(const GeoCameraSettings *settings);
 /* Whether the setting only aims the camera or shapes its lens, and so changes neither its path nor its clock.
  */
 gboolean geo_camera_setting_is_of_view(const char *name);
+gboolean geo_camera_setting_is_of_binary(const GeoParameter *row);
 /* In degrees, with fov=0 resolved. */
 double geo_camera_fov(const GeoCameraSettings *settings);
 /* Checks each range, and what does not depend on where the camera is. */

@@ -82,13 +82,6 @@ gboolean geo_camsrc_settings_check(const GeoCamSrcSettings *settings, GError **e
                     "On a journey the camera has the velocity of its path, so observer must be auto or path");
   if (!geo_camsrc_is_flight(settings) && !settings->motion.journey)
     return TRUE;
-  /* Johannsen's deviations leave the equations of motion separable. */
-  if (!geo_metric_has(camera->spacetime.metric, GEO_TRAIT_SEPARABLE) &&
-      !geo_metric_has_parameter(camera->spacetime.metric, GEO_ALPHA13))
-    return GEO_FAIL(
-        error, GEO_ERROR_SETTINGS,
-        "metric=%s takes only motion=none or turntable; give geodesiccamparse keyframes for a flight",
-        geo_camera_metric_name(camera));
   return !geo_projection_is_screen(camera->projection) ||
          GEO_FAIL(error, GEO_ERROR_SETTINGS,
                   "projection=%s is at infinity, so it takes only motion=none or turntable",

@@ -44,7 +44,8 @@ void geo_column_set_clear(GeoColumnSet *set) {
 
 const GeoColumnMatch *geo_column_set_find(const GeoColumnSet *set, const char *name) {
   g_autofree char *folded = geo_fold_name(name);
-  return g_hash_table_lookup(set->matches, folded);
+  const GeoColumnMatch *exact = g_hash_table_lookup(set->matches, name);
+  return exact ? exact : g_hash_table_lookup(set->matches, folded);
 }
 
 /* Levenshtein's, over the first MAX_COMPARED bytes. */

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
   const GeoColumn *columns;
   guint count;
-  GHashTable *matches; /* by folded name */
+  GHashTable *matches; /* by folded name, or by an exact one, which comes first */
   /* May be NULL. For a folded name that is no column but means something, a new text on why it cannot be one.
    */
   char *(*explain)(const char *folded);

@@ -98,6 +98,9 @@ static gboolean choose_sky(GeoEngine *engine, GeoTraceFrame *frame, GeoScene *sc
 static void warn_of_scene(GeoEngine *engine, const GeoScene *scene, const GeoTarget *target) {
   for (char *text; (text = geo_scene_next_warning(scene, target, &engine->warnings_given)); g_free(text))
     GST_ELEMENT_WARNING(engine->progress.element, LIBRARY, SETTINGS, ("%s", text), (NULL));
+  g_autofree char *text = geo_renderer_take_warning(engine->renderer);
+  if (text)
+    GST_ELEMENT_WARNING(engine->progress.element, LIBRARY, INIT, ("%s", text), (NULL));
 }
 
 static void blame(const GeoEngine *engine, const GeoTraceFrame *frame, GError **error) {
@@ -132,7 +135,7 @@ static GstFlowReturn acquire_outputs(GeoEngine *engine, GstBufferPool *pool, gui
 static gboolean add_frame(GeoEngine *engine, GeoTraceFrame *frame, GError **error) {
   const GeoOutput *output = &engine->output;
   GeoLook look = frame->settings.look;
-  GeoScene scene = {&frame->camera, &look};
+  GeoScene scene = {&frame->camera, &look, .spacetime = &frame->spacetime};
   if (output->peak_luminance > 0)
     look.peak_luminance = output->peak_luminance;
   if ((output->target.pixels.layout == GEO_LAYOUT_RAY_MAP ||

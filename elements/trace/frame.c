@@ -2,6 +2,7 @@
 
 #include "elements/common/map.h"
 #include "elements/keyframes/choices.h"
+#include "elements/metric/meta.h"
 #include "elements/pose/describe.h"
 #include "elements/trace/readings.h"
 #include "kernels/api/error.h"
@@ -48,7 +49,10 @@ GeoTraceFrame *geo_trace_frame_new(GstBuffer *input, GstElement *element, const 
   if (read_camera(input, &frame->camera, error) && apply_overrides(&frame->camera, &frame->settings, error) &&
       geo_choices_apply(input, &frame->settings, error) &&
       geo_settings_check(&geo_trace_parameters, &frame->settings, error) &&
-      geo_scene_check(&frame->camera, &frame->settings.look, error))
+      geo_scene_check(&frame->camera, &frame->settings.look, error) &&
+      geo_metric_read(input, &frame->camera, &frame->spacetime, error) &&
+      geo_scene_check_general(
+          &(GeoScene){&frame->camera, &frame->settings.look, .spacetime = &frame->spacetime}, error))
     return frame;
   if (is_overruled)
     g_prefix_error(error, "Maps of rays keep the precision that they started with, and ");
@@ -78,7 +82,8 @@ GstBuffer *geo_trace_frame_steal_output(GeoTraceFrame *frame) {
   GstBuffer *output = geo_mapped_output_finish(&frame->mapped);
   gst_buffer_copy_into(output, frame->input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   if (pixels->layout == GEO_LAYOUT_RAY_MAP || pixels->layout == GEO_LAYOUT_LIGHT_MAP)
-    geo_buffer_add_map_meta(output, frame->mapped.planes, geo_camera_describe(&frame->camera),
+    geo_buffer_add_map_meta(output, frame->mapped.planes,
+                            geo_camera_describe(&frame->camera, &frame->spacetime),
                             geo_settings_describe(&geo_trace_parameters, &frame->settings, "geodesictrace"));
   else
     geo_video_add_readings(output, frame->input, &frame->camera, frame->has_route);

@@ -4,11 +4,13 @@
 #include "elements/settings/trace.h"
 #include "elements/trace/output.h"
 #include "elements/trace/sky_input.h"
+#include "kernels/spacetime/spacetime.h"
 
 typedef struct {
   GstBuffer *input;
   guint64 number; /* for messages */
   GeoCamera camera;
+  GeoSpacetime spacetime;
   GeoTraceSettings settings; /* with the camera's overrides */
   GeoQuality quality;        /* as the statistics report it */
   gboolean has_route;        /* downstream wants GEO_ROUTE_META */

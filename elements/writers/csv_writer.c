@@ -20,6 +20,15 @@ static void add_number(Row *row, const char *name, double number) {
   add_cell(row, name, text);
 }
 
+/* Each of a file's gets a column, such as metric-l. */
+static void add_metric_parameters(Row *row, const char *assignments) {
+  g_auto(GStrv) parts = g_strsplit_set(assignments ? assignments : "", "=,", -1);
+  for (char **part = parts; part[0] && part[1]; part += 2) {
+    g_autofree char *name = g_strconcat("metric-", part[0], NULL);
+    add_cell(row, name, part[1]);
+  }
+}
+
 GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gboolean with_names) {
   g_autoptr(GString) names = with_names ? g_string_new(NULL) : NULL;
   Row row = {names, g_string_new(NULL)};
@@ -45,6 +54,7 @@ GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gbool
     g_autofree char *text = geo_setting_text(setting);
     add_cell(&row, setting->parameter->name, text);
   }
+  add_metric_parameters(&row, gst_structure_get_string(frame->meta.camera, "metric-parameters"));
   row.cells->str[row.cells->len - 1] = '\n';
   if (names) {
     names->str[names->len - 1] = '\n';

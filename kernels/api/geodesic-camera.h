@@ -13,13 +13,16 @@
 #define GEO_CAMERA_MAX_OVERRIDES 32
 #define GEO_CAMERA_MAX_DISTANCE 1e13
 
-/* All but Kerr-Newman take Boyer-Lindquist coordinates and the ZAMO as reference. In the last two, lengths
+/* All but Kerr-Newman take Boyer-Lindquist coordinates and the ZAMO as reference. In wormholes, lengths
  * are in throat radii, r is the signed l, forward is -e_l on both sides, and spin and charge are ignored. */
 typedef enum {
   GEO_METRIC_KERR,
   GEO_METRIC_JOHANNSEN,
   GEO_METRIC_ELLIS,
   GEO_METRIC_WORMHOLE,
+  /* These two take flat spherical coordinates, the normal observer as reference, and a GeodesicMetricMeta. */
+  GEO_METRIC_FILE,
+  GEO_METRIC_BINARY,
   GEO_METRICS
 } GeoMetric;
 

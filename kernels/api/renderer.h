@@ -26,6 +26,8 @@ void geo_renderer_set_control(GeoRenderer *renderer, GeoRenderControl *control);
 
 /* What does the work, in words. */
 const char *geo_renderer_describe(const GeoRenderer *renderer);
+/* A new string if the work so far has gone in a way that the user should know of, or NULL. */
+char *geo_renderer_take_warning(GeoRenderer *renderer);
 
 /* Does now what the first frame with this sky would have to. */
 void geo_renderer_load_sky(GeoRenderer *renderer, GeoSky *sky);

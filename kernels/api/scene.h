@@ -22,6 +22,8 @@ typedef struct {
   GeoSimulation simulation;
   GeoPicture *disk_picture; /* or NULL */
   GeoRamp disk_colours;
+  /* With the numbers that the camera has no room for. It may be NULL for a metric that has none. */
+  const struct GeoSpacetime *spacetime;
 } GeoScene;
 
 typedef struct {
@@ -39,6 +41,8 @@ typedef struct {
 GeoTracer geo_scene_tracer(const GeoCamera *camera, const GeoLook *look, GeoLayout layout);
 /* Whether the camera is well formed, and the look possible in its spacetime. */
 gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **error);
+/* The rest of that check, which needs the scene's spacetime. */
+gboolean geo_scene_check_general(const GeoScene *scene, GError **error);
 
 /* Leaves out of the default set the planes that this scene cannot give, and refuses them in any other set. */
 gboolean geo_scene_choose_planes(const GeoCamera *camera, const GeoLook *look, guint *planes, GError **error);

@@ -6,5 +6,11 @@
 #define GEO_TRACER_HAMILTONIAN 2 /* Hamilton's equations, for any metric */
 #define GEO_TRACER_WORMHOLE 3    /* a spherical wormhole's table of deflections */
 #define GEO_TRACER_RECORDED 4    /* replays what the Hamiltonian integrator found, for shading */
+#define GEO_TRACER_FORMULAS 10   /* the dynamic tracer, which needs no symmetry, in a file's metric */
+#define GEO_TRACER_BINARY 11     /* the same in the binary's */
+
+#define GEO_TRACER_IS_DYNAMIC(tracer) ((tracer) == GEO_TRACER_FORMULAS || (tracer) == GEO_TRACER_BINARY)
+/* Whether it takes a chunk of rays at a time, in the stage INTEGRATE, and leaves records for a picture. */
+#define GEO_TRACER_INTEGRATES(tracer) ((tracer) == GEO_TRACER_HAMILTONIAN || GEO_TRACER_IS_DYNAMIC(tracer))
 
 typedef int GeoTracer;

@@ -56,6 +56,39 @@ const void *geo_tables_orbits(GeoTables *tables, GeoBackend *backend, const GeoS
   return key.shape.inner_u > key.shape.outer_u ? geo_table_get(&tables->orbits, backend, &type, &key) : NULL;
 }
 
+static void fill_tape(const void *formulas, void *table) {
+  const GeoFormulasPlan plan = geo_formulas_plan(*(const GeoFormulas *const *)formulas);
+  memcpy(table, plan.tape, plan.length * sizeof *plan.tape);
+}
+
+typedef struct {
+  GeoSpacetime spacetime;
+  gint64 double_precision;
+} ConstantsKey;
+
+static void fill_constants(const void *data, void *table) {
+  const ConstantsKey *key = data;
+  double constants[GEO_TAPE_MAX_CONSTANTS] = {0};
+  geo_formulas_constants(key->spacetime.formulas, key->spacetime.values,
+                         key->double_precision ? table : constants);
+  for (int i = 0; !key->double_precision && i < GEO_TAPE_MAX_CONSTANTS; i++)
+    ((float *)table)[i] = (float)constants[i];
+}
+
+void geo_tables_formulas(GeoTables *tables, GeoBackend *backend, const GeoSpacetime *spacetime,
+                         gboolean double_precision, GeoHamiltonianPlan *plan) {
+  static const GeoTableType tape = {"the metric", GEO_TAPE_MAX_LENGTH * sizeof(GeoInstruction),
+                                    sizeof(gpointer), fill_tape},
+                            constants = {"the metric", GEO_TAPE_MAX_CONSTANTS * sizeof(double),
+                                         sizeof(ConstantsKey), fill_constants};
+  if (!spacetime->formulas)
+    return;
+  plan->dynamic.formulas.tape = geo_table_get(&tables->tape, backend, &tape, &spacetime->formulas);
+  plan->dynamic.formulas.constants =
+      geo_table_get(&tables->constants, backend, &constants, &(ConstantsKey){*spacetime, double_precision});
+  plan->orbit_table = geo_tables_orbits(tables, backend, spacetime, plan, double_precision);
+}
+
 static void fill_deflections(const void *spacetime, void *table) {
   geo_tabulate_deflections(spacetime, table);
 }
@@ -71,8 +104,8 @@ GeoWormhole geo_tables_wormhole(GeoTables *tables, GeoBackend *backend, const Ge
 }
 
 void geo_tables_clear(GeoTables *tables, GeoBackend *backend) {
-  GeoTableCache *caches[] = {&tables->blackbody, &tables->eddies, &tables->disk, &tables->orbits,
-                             &tables->deflections};
+  GeoTableCache *caches[] = {&tables->blackbody, &tables->eddies,    &tables->disk,       &tables->orbits,
+                             &tables->tape,      &tables->constants, &tables->deflections};
   for (guint i = 0; i < G_N_ELEMENTS(caches); i++)
     geo_table_cache_clear(caches[i], backend);
 }

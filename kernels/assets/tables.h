@@ -6,7 +6,7 @@
 #include "kernels/plan/hamiltonian.h"
 
 typedef struct {
-  GeoTableCache blackbody, eddies, disk, orbits, deflections;
+  GeoTableCache blackbody, eddies, disk, orbits, tape, constants, deflections;
 } GeoTables;
 
 const float *geo_tables_blackbody(GeoTables *tables, GeoBackend *backend);
@@ -15,5 +15,8 @@ const GeoDiskTables *geo_tables_disk(GeoTables *tables, GeoBackend *backend, con
 /* NULL if the plan has no disk. */
 const void *geo_tables_orbits(GeoTables *tables, GeoBackend *backend, const GeoSpacetime *spacetime,
                               const GeoHamiltonianPlan *plan, gboolean double_precision);
+/* Gives the dynamic tracer's plan the tables of a file's metric, if the spacetime is one. */
+void geo_tables_formulas(GeoTables *tables, GeoBackend *backend, const GeoSpacetime *spacetime,
+                         gboolean double_precision, GeoHamiltonianPlan *plan);
 GeoWormhole geo_tables_wormhole(GeoTables *tables, GeoBackend *backend, const GeoSpacetime *spacetime);
 void geo_tables_clear(GeoTables *tables, GeoBackend *backend);

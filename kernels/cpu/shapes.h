@@ -104,7 +104,7 @@ GEO_LARGE_FN void refine_tile(Tile tile) {
 }
 #endif
 
-#if GEO_TRACER == GEO_TRACER_HAMILTONIAN
+#if GEO_TRACER_INTEGRATES(GEO_TRACER)
 /* A job is one pass of one group of the frame's chunk. */
 GEO_LARGE_FN void integrate_group(const GeoFrame *frame, const GeoHamiltonianPlan *plan, int job) {
   const int groups = frame->chunk.items / GEO_GROUP_ITEMS;

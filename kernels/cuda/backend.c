@@ -122,6 +122,7 @@ static void cuda_free(GeoBackend *backend) {
   for (int i = 0; i < GEO_UNIT_COUNT; i++)
     if (cuda->modules[i])
       IN_CONTEXT(cuda, cuModuleUnload, cuda->modules[i]);
+  geo_cuda_clear_compiled(cuda);
   g_free(cuda);
 }
 

@@ -44,6 +44,13 @@ typedef struct {
   GeoDeviceBuffer frames;
   gboolean must_wait; /* the other stream has changed something that it may read */
 } Aside;
+/* A kernel that was compiled for one metric. Its function is NULL if that failed. */
+typedef struct {
+  const char *source;
+  int kernel;
+  CUmodule module;
+  CUfunction function;
+} CompiledKernel;
 
 typedef struct {
   GeoBackend base;
@@ -51,6 +58,7 @@ typedef struct {
   CUcontext context;
   CUmodule modules[GEO_UNIT_COUNT];
   CUfunction kernels[KERNELS];
+  GArray *compiled;             /* CompiledKernels, or NULL */
   int resident_blocks[KERNELS]; /* on a multiprocessor; 0 until it is needed */
   CUstream work, downloads;
   Aside aside;
@@ -121,6 +129,13 @@ gboolean geo_cuda_load_kernels(CudaBackend *cuda);
 Grid geo_cuda_resident_grid(CudaBackend *cuda, int kernel);
 /* `part` is a GeoBand or a GeoSlice. */
 void geo_cuda_launch_part(CudaBackend *cuda, const Work *work, Grid grid, Argument part);
+
+/* runtime/compiled.c */
+
+/* Before a launch of one of the kernels for a file's metric. It may compile, which takes seconds. */
+void geo_cuda_choose_compiled(CudaBackend *cuda, int kernel, const GeoFormulasPlan *plan,
+                              gboolean double_precision);
+void geo_cuda_clear_compiled(CudaBackend *cuda);
 
 /* slicing.c */
 

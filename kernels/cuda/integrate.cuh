@@ -2,10 +2,10 @@
 #pragma once
 
 #include "kernels/cuda/thread_layout.cuh"
-#include "kernels/stages/integrate.h"
+#include "kernels/stages/stages.h"
 
-/* In vacuum, where steps are short. */
-#define STEPS_BETWEEN_CLOCKS 8
+/* In vacuum, where steps are short. Those in a file's metric may be long. */
+#define STEPS_BETWEEN_CLOCKS (GEO_TRACER == GEO_TRACER_FORMULAS ? 1 : 8)
 
 struct IntegrateJob {
   const GeoFrame *frame;

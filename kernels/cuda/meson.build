@@ -14,3 +14,4 @@ endforeach
 kernel_sources += files('aside.c', 'backend.c', 'branch.c', 'driver.c', 'kernels.c', 'shapes.c', 'slicing.c',
   'sums.c', 'timing.c')
 kernel_deps += [cuda_headers_dep, dependency('gmodule-no-export-2.0')]
+subdir('runtime')

@@ -168,6 +168,10 @@ void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
     run_listed(cuda, work, frame);
     break;
   case GEO_SHAPE_CHUNK_RAYS:
+    if (frame->tracer == GEO_TRACER_FORMULAS)
+      geo_cuda_choose_compiled(cuda, work.kernel,
+                               &((const GeoHamiltonianPlan *)launch->detail)->dynamic.formulas,
+                               frame->double_precision);
     work.saved_bytes = GEO_SAVED_RAY_BYTES;
     geo_cuda_run_tasks(cuda, &work);
     break;

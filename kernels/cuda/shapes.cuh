@@ -6,7 +6,7 @@
 
 #ifdef UNIT_REFINES_PIXELS
 #include "kernels/cuda/refine.cuh"
-#elif GEO_TRACER == GEO_TRACER_HAMILTONIAN
+#elif GEO_TRACER_INTEGRATES(GEO_TRACER)
 #include "kernels/cuda/integrate.cuh"
 #endif
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/api/geodesic-camera.h"
+#include "kernels/data/dynamic.h"
 
 /* Coordinates in which a metric is stated: each GeoMetric's own, and one that crosses Kerr's horizon. */
 enum { GEO_CHART_KERR_INGOING = -1 };
@@ -13,12 +14,6 @@ enum {
   GEO_INNER_HORIZON,
   GEO_METRIC_NUMBERS,
 };
-
-/* Numbers are given in both precisions, since converting is slow on most GPUs. */
-typedef struct {
-  float as_float;
-  double as_double;
-} GeoScalar;
 
 typedef struct {
   int kind;  /* GeoMetric, and the chart in which t and phi are Boyer-Lindquist's */
@@ -49,9 +44,5 @@ typedef struct {
   GeoScalar throat;             /* its length */
   GeoScalar inner_u, outer_u, inverse_log2_span; /* of the table of orbits */
   const void *orbit_table; /* in the rays' precision; NULL without a disk that has orbits */
+  GeoDynamicPlan dynamic;  /* for that tracer, which shares the tolerance and the table of orbits */
 } GeoHamiltonianPlan;
-
-static inline GeoScalar geo_scalar(double value) {
-  const GeoScalar number = {(float)value, value};
-  return number;
-}

@@ -3,6 +3,7 @@
 void geo_backend_free(GeoBackend *backend) {
   g_clear_error(&backend->error);
   g_free(backend->description);
+  g_free(backend->warning);
   backend->free(backend);
 }
 

@@ -38,6 +38,7 @@ typedef struct GeoBackend GeoBackend;
 struct GeoBackend {
   char *description;
   GError *error;
+  char *warning; /* for the user, until the renderer has taken it */
   gboolean shares_host_memory;
   uint32_t
       *unresolved; /* GEO_MAX_BATCH counts for each batch in flight, which kernels and the host both reach */

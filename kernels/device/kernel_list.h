@@ -65,6 +65,10 @@ typedef enum {
   X(wormhole, GEO_TRACER_WORMHOLE, 0) \
   X(hamiltonian, GEO_TRACER_HAMILTONIAN, 0) \
   X(hamiltonian_f64, GEO_TRACER_HAMILTONIAN, 1) \
+  X(formulas, GEO_TRACER_FORMULAS, 0) \
+  X(formulas_f64, GEO_TRACER_FORMULAS, 1) \
+  X(binary, GEO_TRACER_BINARY, 0) \
+  X(binary_f64, GEO_TRACER_BINARY, 1) \
   X(recorded, GEO_TRACER_RECORDED, 0)
 
 #define GEO_IN_VACUUM (GEO_ALL_FEATURES & ~GEO_FEATURE_MEDIUM)
@@ -136,6 +140,11 @@ typedef enum {
 
 #define GEO_KERNELS_OF_hamiltonian_f64(X) \
   X(integrate_f64, INTEGRATE, CHUNK_RAYS, 2, GEO_ALL_FEATURES)
+
+#define GEO_KERNELS_OF_formulas(X) X(formulas, INTEGRATE, CHUNK_RAYS, 4, GEO_IN_VACUUM)
+#define GEO_KERNELS_OF_formulas_f64(X) X(formulas_f64, INTEGRATE, CHUNK_RAYS, 2, GEO_IN_VACUUM)
+#define GEO_KERNELS_OF_binary(X) X(binary, INTEGRATE, CHUNK_RAYS, 4, GEO_IN_VACUUM)
+#define GEO_KERNELS_OF_binary_f64(X) X(binary_f64, INTEGRATE, CHUNK_RAYS, 2, GEO_IN_VACUUM)
 
 #define GEO_KERNELS_OF_recorded(X) \
   X(shade_centres, SHADE_CENTRES, CHUNK_ITEMS, 5, GEO_ALL_FEATURES) \

@@ -4,7 +4,7 @@
 
 #include "kernels/device/buffer.h"
 
-#define GEO_TABLE_KEY_BYTES 160
+#define GEO_TABLE_KEY_BYTES 512
 
 typedef struct {
   const char *purpose; /* completes "memory for ..." */

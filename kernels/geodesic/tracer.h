@@ -26,6 +26,8 @@
 #elif GEO_TRACER == GEO_TRACER_HAMILTONIAN
 #include "kernels/geodesic/hamiltonian/segment.h"
 #include "kernels/geodesic/hamiltonian/step.h"
+#elif GEO_TRACER_IS_DYNAMIC(GEO_TRACER)
+#include "kernels/geodesic/dynamic/step.h"
 #elif GEO_TRACER == GEO_TRACER_WORMHOLE
 #include "kernels/geodesic/wormhole/ray.h"
 #define SKY_SIDES 2

@@ -3,6 +3,7 @@
 
 #define GEO_FN static __device__ __forceinline__
 #define GEO_LARGE_FN GEO_FN
+#define GEO_OUTLINED_FN static __device__ __noinline__
 #define GEO_METHOD __device__ __forceinline__
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")

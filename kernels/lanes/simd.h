@@ -25,6 +25,8 @@ typedef uint32_t LaneBits;
 #define GEO_FN static inline __attribute__((always_inline, unused))
 /* For a large function with several callers. */
 #define GEO_LARGE_FN static __attribute__((noinline, unused))
+/* The same on CUDA too. */
+#define GEO_OUTLINED_FN GEO_LARGE_FN
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define UNROLLED _Pragma("GCC unroll 16")
 #else

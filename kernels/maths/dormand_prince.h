@@ -13,6 +13,10 @@
         {35.0 / 384, 0, 500.0 / 1113, 125.0 / 192, -2187.0 / 6784, 11.0 / 84},                               \
   }
 
+/* The share of the step at which each of those stages lies. */
+#define DORMAND_PRINCE_STAGE_TIMES                                                                           \
+  { 1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1 }
+
 /* The fifth-order result less the fourth-order one. */
 #define DORMAND_PRINCE_ERROR_WEIGHTS                                                                         \
   { 71.0 / 57600, 0, -71.0 / 16695, 71.0 / 1920, -17253.0 / 339200, 22.0 / 525, -1.0 / 40 }

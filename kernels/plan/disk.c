@@ -1,6 +1,7 @@
 #include "kernels/plan/disk.h"
 
 #include "kernels/api/error.h"
+#include "kernels/plan/binary_disks.h"
 #include "kernels/plan/colour.h"
 #include "kernels/plan/page_thorne.h"
 
@@ -17,10 +18,13 @@
 #define SHORTEST_LOOP 1e-3
 
 GeoDiskShape geo_disk_shape(const GeoSpacetime *spacetime, const GeoLook *look) {
+  if (geo_metric_has(spacetime->metric, GEO_TRAIT_GENERAL) &&
+      (!spacetime->formulas || look->disk == GEO_DISK_NONE))
+    return geo_binary_disk_shape;
   double inner = look->disk_inner;
   if (inner == 0)
-    inner = geo_metric_has(spacetime->metric, GEO_TRAIT_HORIZON) ? geo_spacetime_isco(spacetime)
-                                                                 : WORMHOLE_INNER_EDGE;
+    inner = geo_metric_has(spacetime->metric, GEO_TRAIT_TWO_SIDED) ? WORMHOLE_INNER_EDGE
+                                                                   : geo_spacetime_isco(spacetime);
   return (GeoDiskShape){*spacetime, fmax(inner, HORIZON_CLEARANCE * geo_spacetime_horizon(spacetime)),
                         look->disk_outer};
 }
@@ -62,7 +66,7 @@ gboolean geo_disk_check(const GeoSpacetime *spacetime, const GeoLook *look, GErr
 }
 
 double geo_disk_torque_free_radius(const GeoDiskShape *shape) {
-  const gboolean has_isco = geo_metric_has(shape->spacetime.metric, GEO_TRAIT_HORIZON);
+  const gboolean has_isco = !geo_metric_has(shape->spacetime.metric, GEO_TRAIT_TWO_SIDED);
   return has_isco ? fmax(shape->inner, geo_spacetime_isco(&shape->spacetime)) : shape->inner;
 }
 

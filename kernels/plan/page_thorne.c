@@ -1,6 +1,7 @@
 #include "kernels/plan/page_thorne.h"
 
 #include "kernels/api/units.h"
+#include "kernels/spacetime/general.h"
 
 #include <math.h>
 
@@ -14,7 +15,7 @@ static double profile_radius(const GeoDiskShape *shape, double step) {
 
 /* Gas at rest round a wormhole would be cold, so it glows as if on Kepler's orbits. */
 static GeoCircularOrbit heating_orbit(const GeoDiskShape *shape, double r) {
-  if (!geo_metric_has(shape->spacetime.metric, GEO_TRAIT_HORIZON))
+  if (geo_metric_has(shape->spacetime.metric, GEO_TRAIT_TWO_SIDED))
     return (GeoCircularOrbit){1 / (r * sqrt(r)), 1 + 1 / r, sqrt(r)};
   return geo_spacetime_circular_orbit(&shape->spacetime, r);
 }
@@ -38,7 +39,8 @@ static double integrate_flux(const GeoDiskShape *shape, double torque_free, int 
         (orbit.angular_velocity - heating_orbit(shape, r + omega_step).angular_velocity) / omega_step;
     torque += (comoving_energy(previous) + comoving_energy(orbit)) / 2 *
               fabs(orbit.angular_momentum - previous.angular_momentum);
-    flux[i] = fabs(shear) * torque / (r * comoving_energy(orbit) * comoving_energy(orbit));
+    const double area = shape->spacetime.formulas ? geo_general_disk_area(&shape->spacetime, r) : r;
+    flux[i] = fabs(shear) * torque / (area * comoving_energy(orbit) * comoving_energy(orbit));
     peak = fmax(peak, flux[i]);
     previous = orbit;
   }

@@ -1,6 +1,7 @@
 /* Which planes a scene's map can have. */
 #include "kernels/api/error.h"
 #include "kernels/api/scene.h"
+#include "kernels/spacetime/spacetime.h"
 
 #define PLANE_FLAG(name, flag, ...) flag,
 static const char *const flags[GEO_RAY_PLANES] = {GEO_RAY_PLANE_LIST(PLANE_FLAG)};
@@ -29,7 +30,10 @@ static gboolean check_plane(const GeoCamera *camera, const GeoLook *look, int pl
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "planes asks for %s, which with limb-darkening needs metric=kerr and integrator=auto",
                     flags[plane]);
-  return TRUE;
+  return !(GEO_FLUX_PLANES & 1 << plane) || !geo_metric_has(camera->metric, GEO_TRAIT_TWO_HOLES) ||
+         GEO_FAIL(error, GEO_ERROR_SETTINGS,
+                  "planes asks for %s, but the disks of metric=binary have no physical brightness",
+                  flags[plane]);
 }
 
 gboolean geo_scene_choose_planes(const GeoCamera *camera, const GeoLook *look, guint *planes,

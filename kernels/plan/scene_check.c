@@ -32,7 +32,7 @@ static gboolean check_place(const GeoCamera *camera, const double position[3], G
   if (fabs(r) > GEO_CAMERA_MAX_DISTANCE)
     return REFUSE(error, "has distance %s M, past the limit of %s", GEO_NUMBER_TEXT(r),
                   GEO_NUMBER_TEXT(GEO_CAMERA_MAX_DISTANCE));
-  if (geo_metric_has(camera->metric, GEO_TRAIT_TWO_SIDED))
+  if (!geo_metric_has(camera->metric, GEO_TRAIT_HORIZON))
     return TRUE;
   if (!geo_metric_has(camera->metric, GEO_TRAIT_INGOING_CHART) && r <= geo_kerr_outer_horizon(hole))
     return REFUSE(error, "has distance %s M, but only Kerr-Newman's horizon can be entered",
@@ -92,7 +92,7 @@ static gboolean check_camera(const GeoCamera *camera, GError **error) {
   if (!geo_kerr_has_horizon(spacetime.hole))
     return REFUSE(error, "has spin %s and charge %s, whose squares add up to more than 1",
                   GEO_NUMBER_TEXT(camera->spin), GEO_NUMBER_TEXT(camera->charge));
-  if (!geo_spacetime_check(&spacetime, error))
+  if (!geo_metric_has(camera->metric, GEO_TRAIT_GENERAL) && !geo_spacetime_check(&spacetime, error))
     return FALSE;
   for (int i = 0; i < GEO_CAMERA_INSTANTS; i++)
     if (!check_instant(camera, &camera->instants[i], error))
@@ -106,6 +106,8 @@ gboolean geo_scene_check(const GeoCamera *camera, const GeoLook *look, GError **
   if ((look->samples & (look->samples - 1)) != 0 || (look->samples & 0xaaaa) != 0)
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "samples=%d is none of 0, 1, 4, 16, 64 and 256",
                     look->samples);
+  if (geo_metric_has(camera->metric, GEO_TRAIT_GENERAL))
+    return TRUE; /* geo_scene_check_general() does the rest */
   if (geo_disk_has(look->disk, GEO_MATTER_VOLUME) && !geo_metric_has(camera->metric, GEO_TRAIT_HORIZON))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS, "disk=%s needs a black hole, and the metric is a wormhole's",
                     geo_disk_nick(look->disk));

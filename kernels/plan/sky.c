@@ -87,7 +87,7 @@ GeoSkyView geo_plan_far_sky(const GeoSkyView *near_view, const GeoSky *near, con
 /* Beside a ring of radius R, the ratio grows by 1/R with each pixel. R need only be roughly right. */
 float geo_plan_star_axis_ratio2(const GeoCamera *camera, const GeoSkyView *view, int width) {
   const double r = fabs(camera->instants[GEO_CAMERA_MIDDLE].position[0]);
-  const gboolean has_mass = geo_metric_has(camera->metric, GEO_TRAIT_HORIZON);
+  const gboolean has_mass = !geo_metric_has(camera->metric, GEO_TRAIT_TWO_SIDED);
   /* An angle, to second order (Keeton & Petters 2005); on the screen at infinity, where rays wind. */
   const double ring = geo_projection_is_screen(camera->projection)
                           ? (has_mass ? sqrt(27) : 1)

@@ -2,6 +2,7 @@
 
 #include "kernels/api/error.h"
 #include "kernels/plan/crossing.h"
+#include "kernels/plan/dynamic.h"
 #include "kernels/plan/sampling.h"
 #include "kernels/plan/viewpoint.h"
 
@@ -90,6 +91,8 @@ static gboolean delays_need_doubles(const GeoScene *scene, const GeoDiskShape *d
 
 GeoTracer geo_scene_tracer(const GeoCamera *camera, const GeoLook *look, GeoLayout layout) {
   const gboolean is_map = layout == GEO_LAYOUT_RAY_MAP;
+  if (geo_metric_has(camera->metric, GEO_TRAIT_GENERAL))
+    return geo_metric_has(camera->metric, GEO_TRAIT_TWO_HOLES) ? GEO_TRACER_BINARY : GEO_TRACER_FORMULAS;
   if (look->integrator == GEO_INTEGRATOR_HAMILTONIAN || (!is_map && picture_needs_doubles(camera, look)))
     return GEO_TRACER_HAMILTONIAN;
   if (geo_metric_has(camera->metric, GEO_TRAIT_SEPARABLE))
@@ -112,7 +115,7 @@ gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *
   if (!is_map)
     frame->sampling = geo_plan_sampling(camera, look, frame->width);
   view->epoch = geo_plan_chart(camera, frame->sampling.blurred, frame);
-  const GeoSpacetime spacetime = geo_camera_spacetime(camera);
+  const GeoSpacetime spacetime = geo_scene_spacetime(scene);
   view->disk = geo_disk_shape(&spacetime, look);
   view->eyes = camera->stereo == GEO_STEREO_NONE ? 1 : 2;
 
@@ -125,6 +128,7 @@ gboolean geo_plan_view(const GeoScene *scene, const GeoTarget *target, GeoView *
       (is_map && frame->tracer == GEO_TRACER_HAMILTONIAN && delays_need_doubles(scene, &view->disk)) ||
       (is_map && geo_metric_has(spacetime.metric, GEO_TRAIT_HORIZON) &&
        map_needs_doubles(scene, &view->disk));
+  frame->double_precision |= geo_dynamic_needs_doubles(scene, target);
   optics->inner_u = has_disk ? geo_spacetime_disk_u(&spacetime, view->disk.inner) : 0;
   optics->outer_u = has_disk ? geo_spacetime_disk_u(&spacetime, view->disk.outer) : 1;
   frame->crossing.number = GEO_OPAQUE_DISK;
@@ -152,10 +156,11 @@ static void narrow(const void *doubles, void *floats, gsize count) {
 
 void geo_plan_eye(const GeoScene *scene, const GeoView *view, int eye, GeoFrame *frame,
                   GByteArray *viewpoints) {
+  const GeoSpacetime spacetime = geo_scene_spacetime(scene);
   const int instants = geo_sampling_instants(&frame->sampling), count = instants * frame->eye_positions;
   GeoViewpointF64 *all = (GeoViewpointF64 *)g_byte_array_set_size(viewpoints, count * sizeof *all)->data;
   for (int i = 0; i < instants; i++)
-    geo_plan_viewpoints(scene->camera, frame, view->epoch,
+    geo_plan_viewpoints(scene->camera, &spacetime, frame, view->epoch,
                         geo_sampling_offset(&frame->sampling, scene->look, i),
                         view->eyes == 1 ? 0 : 2 * eye - 1, all + (ptrdiff_t)i * frame->eye_positions);
   frame->optics_f64.viewpoint = all[0];

@@ -1,6 +1,7 @@
 /* Scenes that can be rendered, but not as their user probably expects. */
 #include "kernels/api/error.h"
 #include "kernels/api/units.h"
+#include "kernels/plan/dynamic.h"
 #include "kernels/plan/page_thorne.h"
 #include "kernels/plan/view.h"
 
@@ -111,7 +112,7 @@ static char *halted_spot(const GeoScene *scene, const GeoTarget *target) {
   if (look->loop_period == 0 || look->spot_brightness == 0 || target->pixels.layout == GEO_LAYOUT_RAY_MAP ||
       !geo_disk_has(look->disk, GEO_MATTER_ORBITS))
     return NULL;
-  const GeoSpacetime spacetime = geo_camera_spacetime(scene->camera);
+  const GeoSpacetime spacetime = geo_scene_spacetime(scene);
   const double rate = geo_spacetime_circular_orbit(&spacetime, look->spot_orbit).angular_velocity;
   if (rate == 0 || rate * look->loop_period >= M_PI)
     return NULL;
@@ -125,7 +126,7 @@ static char *cold_disk(const GeoScene *scene, const GeoTarget *target) {
   if (look->accretion_rate == 0 || target->pixels.layout == GEO_LAYOUT_RAY_MAP ||
       !geo_disk_has(look->disk, GEO_MATTER_ORBITS))
     return NULL;
-  const GeoSpacetime spacetime = geo_camera_spacetime(scene->camera);
+  const GeoSpacetime spacetime = geo_scene_spacetime(scene);
   const GeoDiskShape shape = geo_disk_shape(&spacetime, look);
   const double temperature = geo_disk_colour_temperature(&shape, look);
   if (temperature >= GEO_COLDEST_VISIBLE_DISK)
@@ -153,7 +154,7 @@ static char *rounded_delays(const GeoScene *scene, const GeoTarget *target) {
  * shifts. At high frequencies that is far inside its edge. */
 static double shining_radius(const GeoScene *scene) {
   const GeoLook *look = scene->look;
-  const GeoSpacetime spacetime = geo_camera_spacetime(scene->camera);
+  const GeoSpacetime spacetime = geo_scene_spacetime(scene);
   const GeoDiskShape shape = geo_disk_shape(&spacetime, look);
   const double inner = geo_disk_torque_free_radius(&shape), span = log(shape.outer / inner);
   const double peak_radius = fmin(49.0 / 36, shape.outer / inner),
@@ -195,10 +196,15 @@ static char *undersampled_source(const GeoScene *scene, const GeoTarget *target)
 }
 
 char *geo_scene_next_warning(const GeoScene *scene, const GeoTarget *target, guint *given) {
-  static char *(*const checks[])(const GeoScene *, const GeoTarget *) = {
-      ignored_crossing, polar_beam,     ignored_spot,       ignored_beam, ignored_jets,
-      ignored_heat,     ignored_ticks,  ignored_limb,       ignored_art,  halted_spot,
-      cold_disk,        rounded_delays, undersampled_source};
+  static char *(*const checks[])(const GeoScene *,
+                                 const GeoTarget *) = {ignored_crossing,    polar_beam,
+                                                       ignored_spot,        ignored_beam,
+                                                       ignored_jets,        ignored_heat,
+                                                       ignored_ticks,       ignored_limb,
+                                                       ignored_art,         halted_spot,
+                                                       cold_disk,           rounded_delays,
+                                                       undersampled_source, geo_warn_of_lacking_disk,
+                                                       geo_warn_of_throat};
   for (guint i = 0; i < G_N_ELEMENTS(checks); i++) {
     char *warning = *given & 1u << i ? NULL : checks[i](scene, target);
     if (warning) {

@@ -4,6 +4,7 @@
 #include "kernels/api/error.h"
 #include "kernels/api/planes.h"
 #include "kernels/plan/crossing.h"
+#include "kernels/plan/dynamic.h"
 #include "kernels/plan/film.h"
 #include "kernels/plan/gas.h"
 #include "kernels/plan/medium.h"
@@ -73,6 +74,10 @@ void geo_renderer_set_control(GeoRenderer *renderer, GeoRenderControl *control) 
 
 const char *geo_renderer_describe(const GeoRenderer *renderer) {
   return renderer->backend->description;
+}
+
+char *geo_renderer_take_warning(GeoRenderer *renderer) {
+  return g_steal_pointer(&renderer->backend->warning);
 }
 
 static Slot *open_slot(GeoRenderer *renderer) {
@@ -160,6 +165,10 @@ static void plan_contents(GeoRenderer *renderer, const GeoScene *scene, const Ge
     *plan = geo_plan_hamiltonian(scene->camera, scene->look, frame);
     plan->orbit_table =
         geo_tables_orbits(&assets->tables, renderer->backend, spacetime, plan, frame->double_precision);
+  } else if (GEO_TRACER_IS_DYNAMIC(frame->tracer)) {
+    renderer->schedule.chunks.plan = geo_plan_dynamic(scene, view, frame);
+    geo_tables_formulas(&assets->tables, renderer->backend, scene->spacetime, frame->double_precision,
+                        &renderer->schedule.chunks.plan);
   } else if (frame->tracer == GEO_TRACER_WORMHOLE) {
     frame->wormhole = geo_tables_wormhole(&assets->tables, renderer->backend, spacetime);
   }
@@ -172,6 +181,10 @@ static gboolean add_pass(GeoRenderer *renderer, const GeoScene *scene, const Geo
   GeoFrame frame = {.counters = slot->measured ? slot->counters.memory : NULL,
                     .unresolved = unresolved_counts(renderer, renderer->submitted) + slot->frames,
                     .interrupted = &renderer->backend->control->interrupted};
+  GeoLook look = *scene->look;
+  GeoScene shown = *scene;
+  look.disk = geo_scene_lacks_disk(scene) ? GEO_DISK_NONE : look.disk;
+  shown.look = &look, scene = &shown;
   GeoView view;
   if (!geo_plan_view(scene, target, &view, &frame, error))
     return FALSE;

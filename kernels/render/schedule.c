@@ -52,7 +52,7 @@ static void run(GeoSchedule *schedule, GeoStage stage, GeoFrame *frames, int cou
     geo_lens_run(&schedule->lens, backend, &schedule->chunks, frames);
   else if (stage == GEO_STAGE_GAS)
     geo_gas_run(backend, &schedule->gas, *frames);
-  else if (frames->tracer == GEO_TRACER_HAMILTONIAN && stage != GEO_STAGE_DEVELOP)
+  else if (GEO_TRACER_INTEGRATES(frames->tracer) && stage != GEO_STAGE_DEVELOP)
     geo_chunks_run(&schedule->chunks, backend, stage, frames);
   else
     backend->launch(backend, &(GeoLaunch){geo_kernel_find(stage, frames), frames, count});
@@ -78,7 +78,7 @@ static void defer(GeoSchedule *schedule, const GeoKernel *kernel, const GeoFrame
 }
 
 static void run_map(GeoSchedule *schedule, GeoFrame *frame) {
-  if (frame->tracer == GEO_TRACER_HAMILTONIAN) {
+  if (GEO_TRACER_INTEGRATES(frame->tracer)) {
     run(schedule, GEO_STAGE_MAP, frame, 1, GEO_PHASE_TRACE);
     return;
   }

@@ -47,7 +47,7 @@ static gboolean trace(GeoSurveys *surveys, GeoFrame survey, BatchMemory *batch, 
   const gboolean waits = geo_kernel_find(GEO_STAGE_DRAFT, &survey) != NULL && !geo_gas_has_stage(&survey);
   if (waits)
     g_array_append_val(surveys->to_trace, survey);
-  else if (survey.tracer == GEO_TRACER_HAMILTONIAN)
+  else if (GEO_TRACER_INTEGRATES(survey.tracer))
     geo_chunks_run(surveys->chunks, backend, GEO_STAGE_TRACE, &survey);
   else
     launch(backend, GEO_STAGE_TRACE, &survey, 1);

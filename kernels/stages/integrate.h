@@ -103,6 +103,11 @@ GEO_FN void integrate_step(Integration *state, const GeoFrame *frame, GeoFeature
               frame->chunk.records ? (int)RAY_ABSORBED : (int)GEO_HIT_DISK);
 }
 
+GEO_FN void record_transfer(const GeoChunk *chunk, vint number, const Transfer *transfer) {
+  record_vec3(chunk, GEO_RECORD_LIGHT, number, transfer->light);
+  scatter(record_field(chunk, GEO_RECORD_TRANSMITTANCE), number, transfer->transmittance, MASK_ALL);
+}
+
 GEO_FN void store_record(const GeoFrame *frame, vint number, const Integration *state,
                          const RayResult *result) {
   const HamiltonianRay *ray = &state->ray;

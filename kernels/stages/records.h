@@ -5,7 +5,6 @@
 #include "kernels/camera/photon.h"
 #include "kernels/data/ray_result.h"
 #include "kernels/data/work_items.h"
-#include "kernels/transfer/scalar.h"
 
 /* The lanes' rays, which are one corner of neighbouring items in one pass. */
 typedef struct {
@@ -93,9 +92,4 @@ GEO_FN void record_end(const GeoChunk *chunk, vint number, const RayEnd *end) {
   for (int i = 0; i < GEO_RECORD_SKY; i++)
     scatter(record_field(chunk, i), number, fields[i], MASK_ALL);
   record_vec3(chunk, GEO_RECORD_SKY, number, end->sky);
-}
-
-GEO_FN void record_transfer(const GeoChunk *chunk, vint number, const Transfer *transfer) {
-  record_vec3(chunk, GEO_RECORD_LIGHT, number, transfer->light);
-  scatter(record_field(chunk, GEO_RECORD_TRANSMITTANCE), number, transfer->transmittance, MASK_ALL);
 }

@@ -39,6 +39,8 @@
 #include "kernels/stages/edges.h"
 #elif GEO_TRACER == GEO_TRACER_HAMILTONIAN
 #include "kernels/stages/integrate.h"
+#elif GEO_TRACER_IS_DYNAMIC(GEO_TRACER)
+#include "kernels/stages/integrate_dynamic.h"
 #elif GEO_TRACER == GEO_TRACER_RECORDED
 #include "kernels/stages/shade_records.h"
 #elif !GEO_DOUBLE

@@ -30,9 +30,12 @@ render_to() {
   echo "Wrote $1"
 }
 
+film_caps() {
+  echo "video/x-raw,width=$width,height=$((width * ${shape%/*} / ${shape#*/} & ~1)),framerate=30/1"
+}
+film_encoder=(progressreport name=rendered update-freq=3 ! x264enc pass=quant quantizer=17 speed-preset=faster)
+
 # render_film CAMERA...: the user's changes follow the camera's own properties, and so win.
 render_film() {
-  render_to "$output" "$@" "${changes[@]}" ! geodesictrace "${look[@]}" \
-    ! "video/x-raw,width=$width,height=$((width * ${shape%/*} / ${shape#*/} & ~1)),framerate=30/1" \
-    ! progressreport name=rendered update-freq=3 ! x264enc pass=quant quantizer=17 speed-preset=faster ! mp4mux
+  render_to "$output" "$@" "${changes[@]}" ! geodesictrace "${look[@]}" ! "$(film_caps)" ! "${film_encoder[@]}" ! mp4mux
 }

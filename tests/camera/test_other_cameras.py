@@ -70,7 +70,7 @@ def test_each_row_may_have_its_own_spacetime():
         ({"metric": "johannsen", "distance": 1.2, "observer": "freefall"}, "outside the horizon"),
         ({"metric": "johannsen", "distance": 1.9, "inclination": 90, "observer": "static"}, "must be over 2 M"),
         ({"metric": "johannsen", "coordinates": "ingoing"}, "only in metric=kerr"),
-        ({"metric": "ellis", "motion": "plunge"}, "keyframes"),
+        ({"metric": "ellis", "motion": "plunge"}, "an energy over 1"),
         ({"distance": -3}, "distance=-3 must be outside"),
     ],
 )

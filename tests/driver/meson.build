@@ -11,6 +11,9 @@ test('test_fake_faults', executable('test_fake_faults', 'test_fake_faults.c', 'o
 test('test_cuda_readers', executable('test_cuda_readers', 'test_cuda_readers.c', 'outcome.c',
     link_with: fake_driver, dependencies: support_dep, export_dynamic: true),
   suite: 'driver', env: test_env, depends: plugin, protocol: 'tap', timeout: 300)
+test('test_runtime_compile', executable('test_runtime_compile', 'test_runtime_compile.c', 'outcome.c',
+    link_with: fake_driver, dependencies: support_dep),
+  suite: 'driver', env: test_env, depends: plugin, protocol: 'tap', timeout: 300)
 # It takes all of the GPU's memory.
 test('test_real_faults', executable('test_real_faults', 'test_real_faults.c', 'outcome.c', dependencies: support_dep),
   suite: 'driver', env: test_env, depends: plugin, protocol: 'tap', timeout: 300, is_parallel: false)

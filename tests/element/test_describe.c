@@ -11,7 +11,7 @@ static GeoCamera camera_of(const char *properties) {
 
 static void test_round_trip(gconstpointer properties) {
   const GeoCamera camera = camera_of(properties);
-  g_autoptr(GstStructure) description = geo_camera_describe(&camera);
+  g_autoptr(GstStructure) description = geo_camera_describe(&camera, NULL);
   g_autoptr(GString) line = g_string_new("motion=none");
   for (int i = 0; i < gst_structure_n_fields(description); i++) {
     const char *name = gst_structure_nth_field_name(description, i);
@@ -37,7 +37,7 @@ static void test_round_trip(gconstpointer properties) {
 static void test_numbers_come_back_as_typed(void) {
   const GeoCamera camera =
       camera_of("inclination=80 azimuth=-33.3 yaw=0.001 pitch=29 roll=-170 fov=1e-9 observer=static");
-  g_autoptr(GstStructure) description = geo_camera_describe(&camera);
+  g_autoptr(GstStructure) description = geo_camera_describe(&camera, NULL);
   g_autoptr(GstStructure) typed = gst_structure_from_string(
       "geodesiccamsrc, inclination=80.0, azimuth=-33.3, yaw=0.001, pitch=29.0, roll=-170.0, "
       "fov=(double)1e-9, observer=static, velocity-right=0.0",
@@ -61,7 +61,7 @@ static void test_a_velocity_is_named_whatever_it_is_measured_from(void) {
       geo_pose_set_reference(&pose, settings.spacetime.hole, reference);
       GeoCamera camera;
       geo_camera_assemble(&settings, (GeoPose[]){pose, pose, pose, pose, pose}, &camera);
-      g_autoptr(GstStructure) description = geo_camera_describe(&camera);
+      g_autoptr(GstStructure) description = geo_camera_describe(&camera, NULL);
       g_assert_cmpstr(gst_structure_get_string(description, "observer"), ==, names[settings.observer]);
       double roll;
       g_assert_true(gst_structure_get_double(description, "roll", &roll));

@@ -4,8 +4,8 @@
 #include "kernels/camera/photon.h"
 #include "kernels/data/ray_result.h"
 #include "kernels/geodesic/hamiltonian/runge_kutta.h"
+#include "kernels/geodesic/orbit_table.h"
 #include "kernels/geodesic/winding.h"
-#include "kernels/maths/cubic.h"
 
 /* Stands for infinity at the start of a ray, where rates are 0 / 0. */
 #define LEAST_U 1e-15f
@@ -123,22 +123,6 @@ GEO_FN Vec3 hamiltonian_direction(const Variables *y) {
   real sine, cosine;
   vsincos(wrap_angle(y->of[AT_CHI]), &sine, &cosine);
   return vec3_scale(vec3(n.x * cosine - n.y * sine, n.x * sine + n.y * cosine, n.z), vrsqrt(dot(n, n)));
-}
-
-/* The columns of the table of orbits, at r = 1/u. */
-GEO_FN void orbit_table_at(const GeoHamiltonianPlan *plan, real r, real orbit[GEO_ORBIT_COLUMNS]) {
-  const real place =
-      GEO_ORBIT_STEPS * vsqrt(saturate(vlog2(NUMBER(plan->inner_u) * r) * NUMBER(plan->inverse_log2_span)));
-  const Cubic cubic = cubic_at(place, GEO_ORBIT_STEPS);
-  UNROLLED
-  for (int column = 0; column < GEO_ORBIT_COLUMNS; column++) {
-    real entries[4];
-    UNROLLED
-    for (int i = 0; i < 4; i++)
-      entries[i] = gather_scalar((const scalar *)plan->orbit_table + (i * GEO_ORBIT_COLUMNS + column),
-                                 cubic.first * GEO_ORBIT_COLUMNS);
-    orbit[column] = cubic_sum(&cubic, entries);
-  }
 }
 
 GEO_FN real hamiltonian_azimuth(const Variables *y, const real orbit[GEO_ORBIT_COLUMNS]) {

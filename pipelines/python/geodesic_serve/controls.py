@@ -11,7 +11,7 @@ from .parameters import CAMERA, Parameter, Settings, checked, parsed, presets, t
 
 # A parameter belongs to the first group with a pattern for it. One that has none cannot be set from a page.
 GROUPS = {
-    "Black hole": "metric spin charge alpha* epsilon3 throat-length lensing-width",
+    "Black hole": "metric spin charge alpha* epsilon3 throat-length lensing-width primary-* secondary-* separation",
     "Disk": "disk disk-* beaming seed jet-* flow-* beam",
     "Hot spot": "spot-*",
     "Look": "exposure auto-exposure bloom tone-map quality",
@@ -27,6 +27,7 @@ _SHOWN_WITH = {
     "charge": ("metric", ["kerr"]),
     "alpha* epsilon3": ("metric", ["johannsen"]),
     "throat-length lensing-width": ("metric", ["wormhole"]),
+    "primary-* secondary-* separation": ("metric", ["binary"]),
     "disk-thickness disk-depth": ("disk", ["thick"]),
     "disk-* beaming seed": ("disk", ["thin", "thick"]),
     "flow-* beam": ("disk", ["flow"]),
@@ -43,6 +44,7 @@ _SHOWN_WITH = {
 # Where a slider spans less than _span() would give it. The box beside it takes the whole range.
 _SPANS = {
     "distance": (1, 1000),
+    "separation": (4, 40),
     "exposure": (-6, 6),
     "disk-temperature": (1000, 40000),
     "disk-outer": (4, 200),
