@@ -38,7 +38,7 @@ typedef struct {
   int two_sided;
   int plain_delay; /* for a camera so near that a ray's energy may vanish: see (24) of doc/physics.md */
   GeoScalar tolerance;
-  GeoScalar refining_tolerance; /* of the rays that adaptive antialiasing averages */
+  GeoScalar refining_tolerance; /* of the rays that adaptive antialiasing or a survey averages */
   GeoScalar delay_weight;       /* of its error, against the others */
   GeoScalar wall_u;             /* a wormhole's mouth, or where a ray that is moving inwards is lost */
   GeoScalar throat;             /* its length */

@@ -8,7 +8,7 @@
 #define SINGLE_TOLERANCE 4e-6
 #define DOUBLE_TOLERANCE 1e-8
 /* Rays that antialiasing averages may err this many times more. */
-#define REFINING_SLACK 4
+#define REFINING_SLACK 16
 /* No ray is followed closer to the horizon than this share of its radius. */
 #define SINGLE_CLEARANCE 1e-5
 #define DOUBLE_CLEARANCE 1e-9

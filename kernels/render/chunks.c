@@ -13,7 +13,7 @@ static int passes_at(const GeoFrame *frame, int level) {
 
 void geo_chunks_integrate(const GeoChunks *chunks, GeoBackend *backend, const GeoFrame *frame) {
   GeoHamiltonianPlan plan = chunks->plan;
-  if (frame->lens.traced && frame->chunk.level > 0)
+  if ((frame->lens.traced && frame->chunk.level > 0) || frame->survey.is_traced)
     plan.tolerance = plan.refining_tolerance;
   backend->launch(backend,
                   &(GeoLaunch){geo_kernel_find(GEO_STAGE_INTEGRATE, frame), frame, 1, &plan, sizeof plan});

@@ -42,17 +42,24 @@ GEO_FN Vec3 longest_axis(const SkyPatch *patch, Ellipse e) {
 /* Replaces each entry's star, by its first word, with a GeoCellStar. */
 GEO_FN void describe_stars(const GeoFrame *frame, const GeoSkyView *sky, real log2_shift, float *lists,
                            vint list, vint count) {
-  vint next = (vint)as_uint(gather(lists, list));
   ROLLED
-  for (int i = 0; any_lane(i < count); i++) {
-    const vint entry = list + i * WORDS(GeoCellStar), at = vselect_int(i < count, next, 0);
-    next = (vint)as_uint(gather(lists, vselect_int(i + 1 < count, entry + WORDS(GeoCellStar), list)));
-    real flux, last_lod;
-    const Vec3 n = star_direction(sky, at, &flux),
-               light = vec3_scale(star_colour(frame, sky, at, log2_shift, &last_lod), flux);
-    const real words[8] = {n.x, n.y, n.z, last_lod, light.x, light.y, light.z, flux};
-    scatter_four(lists, entry, words, i < count);
-    scatter_four(lists + 4, entry, words + 4, i < count);
+  for (int first = 0; any_lane(first < count); first += STARS_AT_ONCE) {
+    real words[STARS_AT_ONCE][WORDS(GeoCellStar)];
+    UNROLLED
+    for (int i = 0; i < STARS_AT_ONCE; i++) {
+      const mask listed = first + i < count;
+      const real stored = gather(lists, list + vselect_int(listed, (first + i) * WORDS(GeoCellStar), 0));
+      const vint at = vselect_int(listed, (vint)as_uint(stored), 0);
+      real *star = words[i];
+      const Vec3 n = star_direction(sky, at, &star[7]),
+                 colour = star_colour(frame, sky, at, log2_shift, &star[3]);
+      star[0] = n.x, star[1] = n.y, star[2] = n.z;
+      star[4] = colour.x * star[7], star[5] = colour.y * star[7], star[6] = colour.z * star[7];
+    }
+    UNROLLED
+    for (int i = 0; i < 2 * STARS_AT_ONCE; i++)
+      scatter_four(lists + 4 * i, list + first * WORDS(GeoCellStar), words[i / 2] + i % 2 * 4,
+                   first + i / 2 < count);
   }
 }
 

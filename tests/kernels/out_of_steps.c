@@ -37,7 +37,7 @@ static uint32_t unresolved_rays(int disk) {
   Sample samples[QUAD_PARTS];
   for (int top = 0; top < SIDE; top += 2)
     for (int left = 0; left < SIDE; left += 2)
-      sample_pixel_centres(&frame, GEO_ALL_FEATURES, left, top, 0, false, samples);
+      sample_pixel_centres(&frame, GEO_ALL_FEATURES, left, top, 0, true, false, samples);
   return count;
 }
 
