@@ -61,6 +61,7 @@ void geo_engine_close(GeoEngine *engine) {
   geo_sky_cache_clear(&engine->skies);
   geo_sky_cache_clear(&engine->far_skies);
   geo_simulation_cache_clear(&engine->simulation);
+  geo_description_cache_clear(&engine->descriptions);
   geo_disk_art_clear(&engine->disk_art);
   g_clear_pointer(&engine->sky_input, geo_sky_input_unref);
   geo_cuda_readers_clear(&engine->readers);
@@ -242,7 +243,7 @@ GstFlowReturn geo_engine_advance(GeoEngine *engine, GstBufferPool *pool, GeoDrai
     }
   }
   GeoTraceFrame *oldest = g_queue_pop_head(&engine->rendered);
-  *output = geo_trace_frame_steal_output(oldest);
+  *output = geo_trace_frame_steal_output(oldest, &engine->descriptions);
   geo_trace_frame_free(oldest);
   return GST_FLOW_OK;
 }

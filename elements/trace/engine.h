@@ -17,6 +17,7 @@ typedef struct {
   GeoSkyCache skies, far_skies;
   GeoSimulationCache simulation;
   GeoDiskArt disk_art;
+  GeoDescriptionCache descriptions;
   GeoProgress progress;
   GeoOutput output;
   GeoCudaReaders readers;

@@ -7,6 +7,8 @@
 #include "elements/trace/readings.h"
 #include "kernels/api/error.h"
 
+#include <math.h>
+
 static gboolean read_camera(GstBuffer *buffer, GeoCamera *camera, GError **error) {
   const gsize size = gst_buffer_get_size(buffer);
   gst_buffer_extract(buffer, 0, camera, sizeof *camera);
@@ -77,14 +79,40 @@ void geo_trace_frame_free(GeoTraceFrame *frame) {
   g_free(frame);
 }
 
-GstBuffer *geo_trace_frame_steal_output(GeoTraceFrame *frame) {
+void geo_description_cache_clear(GeoDescriptionCache *cache) {
+  g_clear_pointer(&cache->description, gst_structure_free);
+  geo_settings_clear(&geo_trace_parameters, &cache->settings);
+}
+
+static gboolean are_same(const GeoTraceSettings *one, const GeoTraceSettings *other) {
+  const GeoParameterTable *table = &geo_trace_parameters;
+  for (const GeoParameter *row = table->rows; row < table->rows + table->count; row++) {
+    const double a = geo_parameter_get_number(row, one), b = geo_parameter_get_number(row, other);
+    if (a != b || signbit(a) != signbit(b) ||
+        (row->type == GEO_PARAMETER_TEXT && g_strcmp0(G_STRUCT_MEMBER(char *, one, row->offset),
+                                                      G_STRUCT_MEMBER(char *, other, row->offset)) != 0))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static GstStructure *describe(const GeoTraceSettings *settings, GeoDescriptionCache *cache) {
+  if (!cache->description || !are_same(settings, &cache->settings)) {
+    geo_description_cache_clear(cache);
+    geo_settings_copy(&geo_trace_parameters, &cache->settings, settings);
+    cache->description = geo_settings_describe(&geo_trace_parameters, settings, "geodesictrace");
+  }
+  return gst_structure_copy(cache->description);
+}
+
+GstBuffer *geo_trace_frame_steal_output(GeoTraceFrame *frame, GeoDescriptionCache *cache) {
   const GeoPixels *pixels = &frame->mapped.target.pixels;
   GstBuffer *output = geo_mapped_output_finish(&frame->mapped);
   gst_buffer_copy_into(output, frame->input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   if (pixels->layout == GEO_LAYOUT_RAY_MAP || pixels->layout == GEO_LAYOUT_LIGHT_MAP)
     geo_buffer_add_map_meta(output, frame->mapped.planes,
                             geo_camera_describe(&frame->camera, &frame->spacetime),
-                            geo_settings_describe(&geo_trace_parameters, &frame->settings, "geodesictrace"));
+                            describe(&frame->settings, cache));
   else
     geo_video_add_readings(output, frame->input, &frame->camera, frame->has_route);
   return output;

@@ -32,5 +32,13 @@ void geo_trace_frame_free(GeoTraceFrame *frame);
 /* Lets go of what rendering held. */
 void geo_trace_frame_reset(GeoTraceFrame *frame);
 
+/* The last settings that were described. Copying a description is quicker than making one. */
+typedef struct {
+  GeoTraceSettings settings;
+  GstStructure *description;
+} GeoDescriptionCache;
+
+void geo_description_cache_clear(GeoDescriptionCache *cache);
+
 /* The rendered buffer, with the input's times and its GeoMapMeta or GEO_FRAME_META. */
-GstBuffer *geo_trace_frame_steal_output(GeoTraceFrame *frame);
+GstBuffer *geo_trace_frame_steal_output(GeoTraceFrame *frame, GeoDescriptionCache *cache);

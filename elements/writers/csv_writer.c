@@ -1,12 +1,17 @@
 #include "elements/writers/csv_writer.h"
 
 #include <math.h>
+#include <string.h>
+
+#define REMEMBERED_COLUMNS 256
+#define USUAL_ROW_BYTES 1000
 
 static const char *const flux_names[GEO_STOKES_PARAMETERS] = {"flux", "stokes-q", "stokes-u", "stokes-v"};
 
 /* No cell needs quotes: each is a number or a nick. */
 typedef struct {
   GString *names, *cells; /* no names but in the first row */
+  guint numbers;          /* so far */
 } Row;
 
 static void add_cell(Row *row, const char *name, const char *text) {
@@ -15,9 +20,33 @@ static void add_cell(Row *row, const char *name, const char *text) {
   g_string_append_c(g_string_append(row->cells, text), ',');
 }
 
+/* Most columns are the same from row to row, and printing them all takes longer than a GPU does over a small
+ * map. */
 static void add_number(Row *row, const char *name, double number) {
-  g_autofree char *text = isnan(number) ? g_strdup("nan") : geo_exact_number(number);
-  add_cell(row, name, text);
+  static _Thread_local struct {
+    guint64 bits;
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+  } printed[REMEMBERED_COLUMNS];
+  const guint column = row->numbers++ % REMEMBERED_COLUMNS;
+  guint64 bits;
+  memcpy(&bits, &number, sizeof bits);
+  if (printed[column].bits != bits || !*printed[column].text) {
+    g_autofree char *text = isnan(number) ? g_strdup("nan") : geo_exact_number(number);
+    printed[column].bits = bits;
+    g_strlcpy(printed[column].text, text, sizeof printed[column].text);
+  }
+  add_cell(row, name, printed[column].text);
+}
+
+static void add_setting(Row *row, const GeoSetting *setting) {
+  const GValue *value = setting->value;
+  if (G_VALUE_HOLDS_DOUBLE(value) || G_VALUE_HOLDS_INT(value)) {
+    add_number(row, setting->parameter->name,
+               G_VALUE_HOLDS_INT(value) ? g_value_get_int(value) : g_value_get_double(value));
+    return;
+  }
+  g_autofree char *text = geo_setting_text(setting);
+  add_cell(row, setting->parameter->name, text);
 }
 
 /* Each of a file's gets a column, such as metric-l. */
@@ -31,7 +60,7 @@ static void add_metric_parameters(Row *row, const char *assignments) {
 
 GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gboolean with_names) {
   g_autoptr(GString) names = with_names ? g_string_new(NULL) : NULL;
-  Row row = {names, g_string_new(NULL)};
+  Row row = {names, g_string_sized_new(USUAL_ROW_BYTES)};
   add_number(&row, "frame", frame->number);
   add_number(&row, "time", frame->seconds);
   add_number(&row, flux_names[0], sums->stokes[0]);
@@ -49,10 +78,8 @@ GBytes *geo_csv_write(const GeoMapFrame *frame, const GeoPhotometry *sums, gbool
   for (guint i = 0; i < settings->len; i++) {
     const GeoSetting *setting = &g_array_index(settings, GeoSetting, i);
     /* File names come and go, but columns may not. */
-    if (setting->parameter->type == GEO_PARAMETER_TEXT)
-      continue;
-    g_autofree char *text = geo_setting_text(setting);
-    add_cell(&row, setting->parameter->name, text);
+    if (setting->parameter->type != GEO_PARAMETER_TEXT)
+      add_setting(&row, setting);
   }
   add_metric_parameters(&row, gst_structure_get_string(frame->meta.camera, "metric-parameters"));
   row.cells->str[row.cells->len - 1] = '\n';

@@ -8,8 +8,6 @@
 #include <string.h>
 
 #define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._+-"
-/* Below 1 over this, %g has an exponent. */
-#define DECIMAL_SCALE 10000
 #define QUOTE "\\\\\\\""
 #define BACKSLASH "\\\\\\\\"
 
@@ -41,12 +39,28 @@ double geo_map_frame_polar_width(const GeoMapFrame *frame) {
   return width;
 }
 
-static void add_settings(GArray *settings, const GeoParameterTable *table, const GstStructure *values) {
-  for (const GeoParameter *row = table->rows; row < table->rows + table->count; row++) {
-    const GeoSetting setting = {row, gst_structure_get_value(values, row->name)};
-    if (row->keyword && setting.value)
-      g_array_append_val(settings, setting);
+typedef struct {
+  GArray *settings;
+  const GeoParameterTable *table;
+  guint next; /* row */
+} Gathering;
+
+/* Fields usually come in the table's order, so the search starts where the last one ended. */
+static gboolean add_setting(GQuark field, const GValue *value, gpointer data) {
+  Gathering *gathering = data;
+  const char *name = g_quark_to_string(field);
+  for (guint i = 0; i < gathering->table->count; i++) {
+    const GeoSetting setting = {&gathering->table->rows[gathering->next++ % gathering->table->count], value};
+    if (setting.parameter->keyword && strcmp(setting.parameter->name, name) == 0) {
+      g_array_append_val(gathering->settings, setting);
+      break;
+    }
   }
+  return TRUE;
+}
+
+static void add_settings(GArray *settings, const GeoParameterTable *table, const GstStructure *values) {
+  gst_structure_foreach(values, add_setting, &(Gathering){settings, table});
 }
 
 GArray *geo_map_frame_settings(const GeoMapFrame *frame) {
@@ -56,30 +70,7 @@ GArray *geo_map_frame_settings(const GeoMapFrame *frame) {
   return settings;
 }
 
-/* Most settings have a few decimals, and printf() would take longer over them than the GPU over a small map.
- */
-static char *short_decimal(double number) {
-  const double scaled = round(fabs(number) * DECIMAL_SCALE);
-  if (!(scaled < 1e13) || scaled / DECIMAL_SCALE != fabs(number))
-    return NULL;
-  char text[24], *start = text + sizeof text;
-  *--start = '\0';
-  for (guint64 left = (guint64)scaled, place = 1; left > 0 || place <= DECIMAL_SCALE;
-       left /= 10, place *= 10) {
-    if (place == DECIMAL_SCALE && *start)
-      *--start = '.';
-    if (left % 10 != 0 || *start || place >= DECIMAL_SCALE)
-      *--start = (char)('0' + left % 10);
-  }
-  if (signbit(number))
-    *--start = '-';
-  return g_strdup(start);
-}
-
 char *geo_exact_number(double number) {
-  char *quick = short_decimal(number);
-  if (quick)
-    return quick;
   char text[G_ASCII_DTOSTR_BUF_SIZE];
   for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
     char format[8];

@@ -58,7 +58,8 @@ gpointer geo_map_job_new(gsize size, const GeoFileInput *input, guint plane_coun
 }
 
 GeoMapJob *geo_map_job_new_for_sums(const GeoFileInput *input, GError **error) {
-  GeoMapJob job = {{.memory = gst_buffer_get_size(input->buffer), .free = geo_map_job_free}};
+  GeoMapJob job = {
+      {.memory = gst_buffer_get_size(input->buffer), .is_quick = TRUE, .free = geo_map_job_free}};
   if (!geo_device_map_get_sums(input->buffer, &job.sums))
     return geo_map_job_new(sizeof job, input, GEO_RAY_PLANES, error);
   if (!describe_frame(input, GEO_RAY_PLANES, &job.frame, error))
