@@ -153,7 +153,7 @@ void geo_file_queue_free(GeoFileQueue *queue) {
 
 guint geo_file_queue_capacity(const GeoFileQueue *queue, const GeoFileJob *job) {
   const guint parts = MAX(job->parts, 1), busy = (queue->threads + parts - 1) / parts;
-  return (guint)CLAMP(queue->most_bytes / job->memory, 1, busy + SPARE_FILES);
+  return job->is_quick ? 1 : (guint)CLAMP(queue->most_bytes / job->memory, 1, busy + SPARE_FILES);
 }
 
 GstFlowReturn geo_file_queue_take_flow(GeoFileQueue *queue) {
@@ -181,6 +181,10 @@ GstFlowReturn geo_file_queue_add(GeoFileQueue *queue, GeoFileJob *job, GstBuffer
   File *file = g_new(File, 1);
   *file = (File){job, gst_buffer_new(), .parts_left = (gint)tasks};
   gst_buffer_copy_into(file->output, frame, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  if (job->is_quick) {
+    encode(file, queue), push(file, queue);
+    return flow == GST_FLOW_OK ? geo_file_queue_take_flow(queue) : flow;
+  }
   for (guint i = 0; i < tasks; i++)
     g_thread_pool_push(queue->encoders, file, NULL);
   g_thread_pool_push(queue->pusher, file, NULL);
