@@ -22,11 +22,18 @@ typedef struct {
 typedef struct {
   GeoLightImage stokes, blurred; /* the second has only I, Q and U */
   int ray;                       /* which of each pixel's rays is being traced */
+  int ring_level;                /* pixels on the photon ring have 4^this rays */
   float white;                   /* the light that is shown as white, unless it is metered */
   const float *metered_white;
   float exposure;     /* before the colour scale; 0 for grey light */
   float tick_spacing; /* in pixels; 0 for none */
 } GeoStokesPicture;
+
+/* Each of a pixel's rays is traced into an image of its own. */
+typedef struct {
+  GeoLightImage first;
+  int images;
+} GeoRaysPass;
 
 /* Finds a picture's white in two passes: the sums of each column, and then of those. */
 typedef struct {

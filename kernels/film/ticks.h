@@ -30,8 +30,9 @@ GEO_FN Vec3 stokes_round(const GeoFrame *frame, real across, real down, float sp
 GEO_FN Vec3 draw_tick(const GeoFrame *frame, float scale, Vec3 colour, real across, real down) {
   const float spacing = frame->plasma.picture.tick_spacing;
   const float tall = spacing * frame->optics.pixel_scale / frame->optics.row_scale;
-  const real x = (across - 0.5f * (float)frame->width) / spacing,
-             y = (down - 0.5f * (float)frame->height) / tall;
+  /* Whole squares span the width, and their rows are centred. */
+  const float rows = floorf((float)frame->height / tall + 0.5f);
+  const real x = across / spacing, y = (down - 0.5f * (float)frame->height) / tall + 0.5f * rows;
   const real left = vfloor(x) + 0.5f - x, up = vfloor(y) + 0.5f - y; /* from the tick's middle, in spacings */
   const Vec3 stokes = stokes_round(frame, across + left * spacing, down + up * tall, spacing, tall);
   const real q = stokes.y * recip(vmax(stokes.x, 1e-35f)), u = stokes.z * recip(vmax(stokes.x, 1e-35f));
