@@ -12,8 +12,12 @@
 #define WINDING_TIME 80
 /* The brightness temperature of white in linear light, unless it is set. */
 #define USUAL_WHITE 1e10
-/* The analytic flow is given in coordinates that end at the horizon. */
-#define HORIZON_CLEARANCE 1.002
+/* The analytic flow is given in coordinates that fail at the horizon. It ends this far outside, in M, as
+ * ipole's does. */
+#define HORIZON_CLEARANCE 0.1
+/* Each gives the photon ring four times the rays of other pixels. */
+#define RING_LEVELS (g_getenv("RING") ? 1 : 2)
+#define LEAST_ANALYTIC_STEP 1e-6f
 /* Keeps the kernels' products finite with absurd units. */
 #define LARGEST_NUMBER 1e20
 
@@ -30,7 +34,7 @@ gboolean geo_plasma_check(const GeoCamera *camera, const GeoLook *look, GError *
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
                     "simulation-outer=%s is not outside the horizon, which is at %s M",
                     GEO_NUMBER_TEXT(look->simulation_outer), GEO_NUMBER_TEXT(geo_kerr_outer_horizon(hole)));
-  const double innermost = fmax(geo_kerr_isco(hole), 1.01 * geo_kerr_outer_horizon(hole));
+  const double innermost = fmax(geo_kerr_isco(hole), geo_kerr_outer_horizon(hole) + HORIZON_CLEARANCE);
   if (geo_disk_has(look->disk, GEO_MATTER_FLARE) && look->spot_brightness > 0 &&
       (look->spot_orbit < innermost || look->spot_orbit > look->simulation_outer))
     return GEO_FAIL(error, GEO_ERROR_SETTINGS,
@@ -81,13 +85,14 @@ void geo_scene_gas_times(const GeoCamera *camera, const GeoLook *look, double *e
   }
 }
 
-/* The flare's centre has the azimuth `spot_azimuth` at time 0 in Boyer-Lindquist coordinates. */
+/* The flare's centre has the azimuth `spot_azimuth` at time 0 in Boyer-Lindquist coordinates. Slow light has
+ * Kerr-Schild's time. */
 static void plan_flare(GeoKerrNewman hole, const GeoLook *look, double time, GeoRiaf *riaf) {
   const double r = look->spot_orbit, falling = geo_kerr_metric(hole, r, M_PI_2).omega_zamo;
   const double rate =
       falling + look->riaf_rotation * (geo_kerr_circular_orbit(hole, r).angular_velocity - falling);
   const double azimuth = look->spot_azimuth * M_PI / 180 + geo_kerr_ingoing_azimuth(hole, r) +
-                         rate * (time - geo_kerr_ingoing_time(hole, r));
+                         rate * (time - (look->slow_light ? geo_kerr_ingoing_time(hole, r) : 0));
   riaf->flare_density = (float)(look->spot_brightness * pow(r, look->riaf_density_index));
   riaf->flare_temperature = (float)(look->flare_temperature / REST_TEMPERATURE);
   riaf->flare_size = (float)look->spot_size, riaf->flare_orbit = (float)r;
@@ -131,11 +136,14 @@ static void plan_units(const GeoLook *look, GeoPlasma *plasma) {
 
 /* The plasma's own stages blur and colour its picture, so the film is left only to encode it. */
 static GeoStokesPicture plan_picture(const GeoLook *look, GeoFrame *frame) {
+  const GeoSampling *sampling = &frame->sampling;
   const GeoStokesPicture picture = {
       .white = (float)((look->flow_white > 0           ? look->flow_white
                         : frame->film.false_colour > 0 ? 0
                                                        : USUAL_WHITE) /
                        REST_TEMPERATURE),
+      .ring_level = sampling->blurred ? sampling->min_level
+                                      : MIN(sampling->min_level + RING_LEVELS, sampling->max_level),
       .exposure = frame->film.false_colour,
       .tick_spacing = look->polarisation_ticks > 0 && frame->projection != GEO_PROJECTION_POLAR &&
                               frame->film.false_colour > 0
@@ -150,7 +158,7 @@ void geo_plan_plasma(const GeoCamera *camera, const GeoLook *look, double epoch,
   static const GeoPlasma by_quality[] = {
       [GEO_QUALITY_DRAFT] = {.step_cells = 1.2f, .least_step = 0.04f, .longest_step = 0.2f, .step_depth = 1},
       [GEO_QUALITY_NORMAL] = {.step_cells = 0.4f,
-                              .least_step = 0.015f,
+                              .least_step = 0.02f,
                               .longest_step = 0.06f,
                               .step_depth = 0.05f},
       [GEO_QUALITY_BEST] = {.step_cells = 0.12f,
@@ -164,9 +172,12 @@ void geo_plan_plasma(const GeoCamera *camera, const GeoLook *look, double epoch,
   *plasma = by_quality[look->quality];
   plasma->kind = look->disk, plasma->slow_light = look->slow_light;
   plasma->outer = (float)look->simulation_outer;
-  plasma->inner = (float)(HORIZON_CLEARANCE * frame->optics_f64.kerr.outer);
+  plasma->inner = (float)(frame->optics_f64.kerr.outer + HORIZON_CLEARANCE);
   plan_units(look, plasma);
-  if (!geo_disk_has(look->disk, GEO_MATTER_SIMULATED))
+  if (!geo_disk_has(look->disk, GEO_MATTER_SIMULATED)) {
     plasma->riaf = plan_riaf(geo_camera_hole(camera), look, geo_plasma_time(camera, look, epoch));
+    /* The least step spares a fine grid's every cell, but a small flare must be resolved. */
+    plasma->least_step = LEAST_ANALYTIC_STEP;
+  }
   plasma->picture = plan_picture(look, frame);
 }

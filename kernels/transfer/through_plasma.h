@@ -116,7 +116,8 @@ GEO_FN real plasma_step(const GeoPlasma *plasma, const KerrSchildPoint *point, c
                                 plasma->least_step * per_speed, plasma->longest_step * per_speed);
   const real depth = slab->absorption + DEPTH_OF_A_RADIAN * (vabs(slab->faraday.x) + vabs(slab->faraday.y) +
                                                              vabs(slab->faraday.z));
-  const real shortened = vclamp(plasma->step_depth * recip(depth), 0.5f * resolving, resolving);
+  const real shortened = vclamp(plasma->step_depth * recip(depth),
+                                0.5f * vmax(resolving, 1.25f * plasma->least_step * per_speed), resolving);
   const real fine = vmin(vselect(seen & (gas->cut > 0.0f), shortened, resolving), longest);
   const real clear = (0.97f / plasma->outer - point->u) * vrsqrt(square(point->du_dtau) + square(point->u));
   return vselect(point->u * plasma->outer < 0.8f, clear, fine);
