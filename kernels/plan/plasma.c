@@ -2,6 +2,7 @@
 
 #include "kernels/api/error.h"
 #include "kernels/api/units.h"
+#include "kernels/data/features.h"
 #include "kernels/plan/viewpoint.h"
 
 #include <math.h>
@@ -15,8 +16,7 @@
 /* The analytic flow is given in coordinates that fail at the horizon. It ends this far outside, in M, as
  * ipole's does. */
 #define HORIZON_CLEARANCE 0.1
-/* Each gives the photon ring four times the rays of other pixels. */
-#define RING_LEVELS (g_getenv("RING") ? 1 : 2)
+/* As a share of the radius. */
 #define LEAST_ANALYTIC_STEP 1e-6f
 /* Keeps the kernels' products finite with absurd units. */
 #define LARGEST_NUMBER 1e20
@@ -134,16 +134,21 @@ static void plan_units(const GeoLook *look, GeoPlasma *plasma) {
   plasma->photon_temperature = (float)(GEO_PLANCK * look->frequency / REST_ENERGY);
 }
 
+/* The photon ring gets 16 times the rays of other pixels, or 4 in a small frame, of which it is a larger share. */
+static int ring_level(const GeoFrame *frame) {
+  const GeoSampling *sampling = &frame->sampling;
+  const int more = sampling->blurred ? 0 : frame->width * frame->height > GEO_SMALL_FRAME_PIXELS ? 2 : 1;
+  return MIN(sampling->min_level + more, sampling->max_level);
+}
+
 /* The plasma's own stages blur and colour its picture, so the film is left only to encode it. */
 static GeoStokesPicture plan_picture(const GeoLook *look, GeoFrame *frame) {
-  const GeoSampling *sampling = &frame->sampling;
   const GeoStokesPicture picture = {
       .white = (float)((look->flow_white > 0           ? look->flow_white
                         : frame->film.false_colour > 0 ? 0
                                                        : USUAL_WHITE) /
                        REST_TEMPERATURE),
-      .ring_level = sampling->blurred ? sampling->min_level
-                                      : MIN(sampling->min_level + RING_LEVELS, sampling->max_level),
+      .ring_level = ring_level(frame),
       .exposure = frame->film.false_colour,
       .tick_spacing = look->polarisation_ticks > 0 && frame->projection != GEO_PROJECTION_POLAR &&
                               frame->film.false_colour > 0
