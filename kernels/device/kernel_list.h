@@ -30,6 +30,7 @@ typedef enum {
   GEO_STAGE_SKY_PASS,
   GEO_STAGE_CELLS,
   GEO_STAGE_STOKES,
+  GEO_STAGE_ADD_RAYS,
   GEO_STAGE_WHITE,
   GEO_STAGE_PAINT,
 } GeoStage;
@@ -118,6 +119,7 @@ typedef enum {
 #define GEO_KERNELS_OF_plasma(X) \
   X(cells, CELLS, PASS, 4, GEO_ALL_FEATURES) \
   X(stokes, STOKES, BATCH_PIXEL_TASKS, 3, GEO_ALL_FEATURES) \
+  X(add_rays, ADD_RAYS, PASS, 8, GEO_ALL_FEATURES) \
   X(white, WHITE, PASS, 4, GEO_ALL_FEATURES) \
   X(paint, PAINT, PASS, 4, GEO_ALL_FEATURES)
 

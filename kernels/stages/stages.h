@@ -6,8 +6,8 @@
  * not. Then REFINE, GAS, the glare (SHRINK, SOURCES, VEIL, SPREAD, STREAK) or a beam's BLUR, and DEVELOP.
  * - Before either: a DRAFT or TRACE of the survey, and METER.
  * - A map of rays: MAP, INTENSITY.
- * - A plasma: CELLS for each new snapshot. Then STOKES for INTENSITY, or STOKES, BLUR, WHITE, PAINT and
- * DEVELOP.
+ * - A plasma: CELLS for each new snapshot. Then STOKES for INTENSITY, or STOKES, ADD_RAYS, BLUR, WHITE, PAINT
+ * and DEVELOP.
  *
  * With the Hamiltonian integrator, INTEGRATE does a map's work. It does that of NODES and GAS too. For a
  * picture it leaves records, and SHADE_CENTRES and SHADE_LISTED then stand in for TRACE and REFINE. SKY_PASS
@@ -79,6 +79,7 @@
 #define STAGE_SKY_PASS sky_pass_texel
 #define STAGE_CELLS make_cell
 #define STAGE_STOKES stokes_pixel
+#define STAGE_ADD_RAYS add_rays
 #define STAGE_WHITE find_white
 #define STAGE_PAINT paint_pixel
 

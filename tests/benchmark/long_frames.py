@@ -45,6 +45,11 @@ SCENES = {
     "Long wormhole, best, motion blur, 4K": Scene(
         {"metric": "wormhole", "throat-length": 20, "distance": 10.5}, {"quality": "best", "shutter": 180}, (3840, 2160)
     ),
+    "Plasma, best, slow light, motion blur, 720p": Scene(
+        {"distance": 4, "fov": 120},
+        {"disk": "riaf", "quality": "best", "slow-light": True, "shutter": 180},
+        (1280, 720),
+    ),
     "Flow under a wide beam, 16384x16384": Scene(PLANE, {"disk": "flow", "beam": 200}, (16384, 16384)),
 }
 
