@@ -46,7 +46,7 @@ typedef struct {
   float loop_period;   /* M; 0 for none */
   float loop_time;     /* the epoch's place in that period */
   uint32_t loop_ticks; /* that period, in the epoch's unit */
-  float steepening;    /* see disk_glow() */
+  float steepening, warmth, steepness;    /* see disk_glow() */
   float embers;        /* see mean_heat() */
   float spot_brightness, spot_orbit, spot_sharpness;
   float spot_azimuth, spot_rate; /* at the epoch */

@@ -40,14 +40,16 @@ GEO_FN Vec3 ramp_at(const GeoRamp *ramp, real share) {
 }
 
 /* The light of gas that is seen `log2_heat` octaves hotter than the hottest ring at rest. A hot blackbody's
- * light changes little with its temperature, so a picture may steepen it. */
+ * light changes little with its temperature, so a picture may steepen it. And gas that is shifted towards
+ * white would look beige, so a picture may show a share of that shift as brightness alone. */
 GEO_FN Vec3 disk_glow(const GeoFrame *frame, real log2_heat) {
   const GeoDisk *disk = &frame->disk;
-  Vec3 light = blackbody(frame, log2_heat + disk->log2_peak);
+  const real excess = disk->warmth * vclamp(log2_heat, 0.0f, 0.8f);
+  Vec3 light = blackbody(frame, log2_heat - excess + disk->log2_peak);
   if (disk->ramp.count > 0)
     light = vec3_scale(ramp_at(&disk->ramp, (log2_heat - RAMP_COLDEST) * (1 / (RAMP_HOTTEST - RAMP_COLDEST))),
                        dot(light, vec3(0.2126f, 0.7152f, 0.0722f)));
-  return vec3_scale(light, disk->brightness * vexp2(disk->steepening * vmin(log2_heat, 0.5f)));
+  return vec3_scale(light, disk->brightness * vexp2(disk->steepening * vmin(log2_heat, 0.5f) + disk->steepness * excess));
 }
 
 /* What a picture shows for gas that would be seen `log2_heat` octaves hotter than the hottest ring at rest.

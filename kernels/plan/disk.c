@@ -14,6 +14,7 @@
 #define LOG2_WHITE 12.77 /* 7000 K: a disk that peaks there is white on the whole */
 #define COOL_STEEPNESS 8.0
 #define EMBERS 0.45f
+#define WARMTH 0.65f
 /* Any shorter loop is as good as a still, in M. */
 #define SHORTEST_LOOP 1e-3
 
@@ -102,7 +103,7 @@ static double steepness(double log2_temperature) {
 static void grade(GeoDisk *disk) {
   disk->log2_peak += (float)CLAMP(disk->log2_peak - LOG2_WHITE, -0.24, 1);
   disk->steepening = (float)fmax(COOL_STEEPNESS - steepness(disk->log2_peak), 0);
-  disk->embers = EMBERS;
+  disk->embers = EMBERS, disk->warmth = WARMTH, disk->steepness = (float)(0.9 * steepness(disk->log2_peak));
 }
 
 /* In a loop it makes the nearest whole number of orbits. */
