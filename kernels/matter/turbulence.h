@@ -8,8 +8,6 @@
 #include "kernels/data/features.h"
 #include "kernels/matter/eddies.h"
 
-#define TURBULENCE_OCTAVES 7
-#define SPIRAL_TURNS_PER_OCTAVE 1.0f
 #define TURBULENCE_LAYERS 4
 #define COARSEST_RINGS_PER_OCTAVE 6
 /* Each layer has 8 times the rings of the one before. */
