@@ -13,10 +13,10 @@
 /* The seeded stars go on from where the catalogue thins out. */
 #define SEED 1916
 #define BRIGHTEST_SEEDED 7.5
-#define FAINTEST_SEEDED 10.4
+#define FAINTEST_SEEDED 10.25
 #define COUNT_GROWTH 2.3      /* for each magnitude */
-#define FIELD_DENSITY 15000.0 /* a steradian, where there is no glow */
-#define DENSITY_PER_GLOW 6.5e6
+#define FIELD_DENSITY 12500.0 /* a steradian, where there is no glow */
+#define DENSITY_PER_GLOW 5.5e6
 #define BRIGHTEST_GLOW 0.06 /* that stars crowd in proportion to */
 
 #define CLUSTERS 160
@@ -50,8 +50,9 @@ static void paint(GeoPainting *painting, int rows) {
   geo_workers_free(workers);
 }
 
-static gboolean no_memory(GError **error) {
-  return GEO_FAIL(error, GEO_ERROR_MEMORY, "There is no memory for the Milky Way");
+static GArray *no_memory(GError **error) {
+  GEO_SET_ERROR(error, GEO_ERROR_MEMORY, "There is no memory for the built-in sky");
+  return NULL;
 }
 
 /* Gives their memory. */
@@ -158,7 +159,7 @@ GArray *geo_galaxy_make(const GArray *bright_stars, gboolean fine, GeoSkyImage *
   GeoPainting painting = {bright_stars ? GEO_MILKY_WAY : GEO_FAR_GALAXY};
   g_autofree float *layers = paint_layers(&painting);
   if (!layers || !paint_picture(&painting, COARSE_HEIGHT, glow))
-    return no_memory(error), NULL;
+    return no_memory(error);
   const guint64 seed = SEED + ((guint64)painting.galaxy << 32);
   g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(GeoCatalogStar));
   for (guint i = 0; bright_stars && i < bright_stars->len; i++) {
@@ -172,7 +173,7 @@ GArray *geo_galaxy_make(const GArray *bright_stars, gboolean fine, GeoSkyImage *
   if (fine) {
     g_free(glow->rgb);
     if (!paint_picture(&painting, FINE_HEIGHT, glow))
-      return no_memory(error), NULL;
+      return no_memory(error);
   }
   return g_steal_pointer(&stars);
 }

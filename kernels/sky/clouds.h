@@ -96,7 +96,7 @@ GEO_FN Vec3 cloud_light(const GeoPainting *painting, real longitude, float latit
     const Noise fine = sky_noise(0, longitude + dust.y, latitude + dust.z, BROAD_BITS, finest_bits, 0.78f);
     depth *= vexp(rough * (0.30f * fine.billows + 0.50f * fine.ridges - 0.12f));
     gas = vec3_scale(gas, vmax(1.0f + rough * (0.28f * fine.ridges - 0.14f * fine.billows), 0.0f));
-    stars = vec3_scale(stars, 1.0f - rough * 0.035f * fine.billows);
+    stars = vec3_scale(stars, 1.0f - rough * 0.05f * fine.billows);
   }
   /* Dust reddens, and some of the stars are in front of it. */
   const real eighth = vexp(-0.125f * depth), half = square(square(eighth)), green = half * half;

@@ -16,6 +16,7 @@ static const Landmark star_clouds[] = {
 };
 
 static const Landmark dark_clouds[] = {
+    {0, 0.4f, 9, 1.1f, 2.5f}, /* the lane across the centre */
     {27, 4, 13, 3.5f, 1.7f},     /* the Aquila Rift */
     {60, 0, 18, 1.8f, 1.1f},     /* the rest of the Great Rift */
     {1, 5, 4, 2, 0.9f},          /* the Pipe */
@@ -63,17 +64,17 @@ GEO_FN Clouds milky_way_at(real longitude, float latitude) {
   const float off_poles = cosf(latitude * (PI / 180));
   const real thick = off_poles * vexp(height * (-1 / 14.0f));
   const real disk = (0.5f + 1.2f * inner) * (vexp(height * (-1 / 3.4f)) + 0.045f * thick);
-  const real bulge = 5.5f * off_poles * vexp(-vsqrt(round_sky * (1 / 18.0f) + b * b * (1 / 7.0f) + 0.3f));
+  const real bulge = 7.0f * off_poles * vexp(-vsqrt(round_sky * (1 / 18.0f) + b * b * (1 / 7.0f) + 0.3f));
   const real crowds = LANDMARKS(star_clouds, lerp(longitude, l, 0.4f), lerp(latitude, b, 0.4f), latitude);
   Vec3 stars = vec3_scale(vec3_lerp(vec3(0.46f, 0.72f, 1.65f), vec3(0.60f, 0.80f, 1.58f), inner),
-                          disk + 0.7f * crowds);
-  stars = vec3_scale(add_colour(stars, 1.45f, 0.98f, 0.52f, bulge), vexp(0.24f * rough * clumps.billows));
+                          disk * vexp(-0.5f * bulge) + 0.7f * crowds);
+  stars = vec3_scale(add_colour(stars, 1.42f, 0.98f, 0.58f, bulge), vexp(0.24f * rough * clumps.billows));
   /* Faint stars everywhere, which are what outlines a bare shadow. */
   clouds.stars = add_colour(stars, 0.40f, 0.62f, 1.6f, splat(0.02f));
 
   const real lane = (0.45f + 1.3f * inner) * vexp(square(b - 0.3f) * (-0.5f / 3.5f)) + 0.42f * thick;
   const real tangle = vexp(rough * (0.62f * wisps.billows + 0.55f * wisps.ridges) - 0.5f);
-  clouds.depth = (lane + LANDMARKS(dark_clouds, l, b, latitude)) * tangle;
+  clouds.depth = (lane + LANDMARKS(dark_clouds, l, b, latitude)) * tangle + 0.35f * inner * thick * vsqrt(tangle);
 
   const real hydrogen = LANDMARKS(red_nebulae, lerp(longitude, l, 0.5f), lerp(latitude, b, 0.5f), latitude) *
                             0.6f * vexp(0.8f * clumps.ridges) +
