@@ -18,6 +18,9 @@
 /* Nearer than this to the plane of a disk, in radians, the survey keeps its distance. */
 #define CLEARANCE 0.16
 
+/* A thick disk that lies in veils is about this much dimmer than a smooth one. */
+#define VEILS_DIMMING 0.35f
+
 /* Stars that are this wide, in steps between rays, keep their light wherever they fall. */
 #define STAR_VARIANCE 0.33f
 
@@ -114,10 +117,24 @@ static double stand_clear(const GeoScene *scene, const GeoView *view, gboolean a
   return (1 - height) * (1 - height) * (2 + height) / 4;
 }
 
+/* Whatever moves in the gas would pump the exposure as it went by, so the survey sees it smooth. */
+static void calm(const GeoScene *scene, const GeoView *view, GeoFrame *survey) {
+  survey->disk.spot_brightness = 0;
+  /* The thin disk's mean light is the same without its eddies and flames. */
+  if (survey->disk.eddies)
+    survey->disk.turbulence = 0, survey->disk.haze.pixel_angle = 1e3f;
+  survey->disk.brightness *= 1 - VEILS_DIMMING * survey->gas.clouds.veiled;
+  GeoLook smooth = *scene->look;
+  smooth.disk_turbulence = smooth.jet_turbulence = 0;
+  geo_plan_gas(scene->camera, &smooth, view->epoch, survey);
+  geo_plan_gas_survey(&survey->gas, survey->width);
+}
+
 GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, const GeoFrame *frame, gboolean across,
                          GByteArray *viewpoints) {
   GeoCamera camera = *scene->camera;
   GeoFrame survey = *frame;
+  calm(scene, view, &survey);
   survey.survey = plan_meter(scene, frame);
   survey.survey.across_share = (float)stand_clear(scene, view, across, &camera);
   survey.width = GEO_SURVEY_WIDTH, survey.height = GEO_SURVEY_HEIGHT;
@@ -125,13 +142,7 @@ GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, const GeoFr
   survey.sampling = (GeoSampling){0};
   survey.pixels = (GeoPixels){.layout = GEO_LAYOUT_PACKED};
   survey.counters = NULL;
-  geo_plan_gas_survey(&survey.gas, frame->width);
   survey.sky.star_variance = survey.far_sky.star_variance = STAR_VARIANCE;
-  /* A flare would pump the exposure as it went round. */
-  survey.disk.spot_brightness = 0;
-  /* So would the thin disk's eddies and flames, close up. Its mean light is the same without them. */
-  if (survey.disk.eddies)
-    survey.disk.turbulence = 0, survey.disk.haze.pixel_angle = 1e3f;
 
   GeoView between_eyes = *view;
   between_eyes.eyes = survey.eye_positions = 1;

@@ -98,6 +98,12 @@ def test_it_changes_smoothly(tracer, keys, brightness):
     assert np.abs(np.diff(curve, 2)).max() < 0.04
 
 
+@pytest.mark.parametrize("gas", [{"spot-brightness": 20}, {"disk": "thick", "jet-brightness": 1}])
+def test_passing_gas_does_not_pump_it(tracer, gas):
+    camera = STILL | {"distance": 12, "inclination": 86, "fov": 90}
+    assert np.ptp(stops(camera, tracer | gas, frames=12)) < 0.005
+
+
 def test_a_chunk_or_a_batch_has_the_frames_of_one_run(tracer):
     camera = {"motion": "plunge", "duration": 0.3}
     whole = np.array(launch.video_frames(camera, tracer, frames=8))
