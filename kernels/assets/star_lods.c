@@ -31,9 +31,29 @@ int geo_star_lods_lay_out(gsize stars, GeoStarLod lods[GEO_MAX_STAR_LODS], gsize
   }
 }
 
-static gint brightest_first(gconstpointer a, gconstpointer b) {
-  const float first = ((const GeoCatalogStar *)a)->magnitude, second = ((const GeoCatalogStar *)b)->magnitude;
-  return (first > second) - (first < second);
+/* The magnitude's bits, in the order of the numbers. */
+static guint32 sort_key(const GeoCatalogStar *star) {
+  guint32 bits;
+  memcpy(&bits, &star->magnitude, sizeof bits);
+  return bits >> 31 ? ~bits : bits | 1u << 31;
+}
+
+/* A radix sort, since g_array_sort() would be a quarter of a small render's start. */
+static gboolean sort_brightest_first(GArray *catalog) {
+  enum { DIGITS = 1 << 16 };
+  g_autofree GeoCatalogStar *spare = g_try_new(GeoCatalogStar, catalog->len + 1);
+  GeoCatalogStar *sides[2] = {(GeoCatalogStar *)catalog->data, spare};
+  for (int pass = 0; spare && pass < 2; pass++) {
+    g_autofree guint32 *ends = g_new0(guint32, DIGITS);
+    const GeoCatalogStar *from = sides[pass];
+    for (guint i = 0; i < catalog->len; i++)
+      ends[(sort_key(&from[i]) >> 16 * pass) % DIGITS]++;
+    for (int digit = 1; digit < DIGITS; digit++)
+      ends[digit] += ends[digit - 1];
+    for (guint i = catalog->len; i-- > 0;)
+      sides[!pass][--ends[(sort_key(&from[i]) >> 16 * pass) % DIGITS]] = from[i];
+  }
+  return spare != NULL;
 }
 
 /* Shares of the way from the north pole to the south, and from phi = -pi round to pi. */
@@ -132,7 +152,8 @@ static gsize stars_kept(const GArray *sorted, int lod) {
 }
 
 gboolean geo_star_lods_fill(GArray *catalog, const GeoStarLod *lods, int count, uint32_t *data) {
-  g_array_sort(catalog, brightest_first);
+  if (!sort_brightest_first(catalog))
+    return FALSE;
   const GeoCatalogStar *entries = (const GeoCatalogStar *)catalog->data;
   g_autofree GeoStar *stars = g_try_new0(GeoStar, catalog->len + 1);
   g_autofree float *finer_flux = NULL;
