@@ -70,14 +70,18 @@ GEO_FN void transfer_through_layer(Transfer *transfer, Vec3 glow, real depth, ma
   transfer->transmittance -= vselect(active, hidden, 0.0f);
 }
 
+GEO_FN real veil_width(real blur) {
+  return VEIL_WIDTH + VEIL_GRADIENT * blur;
+}
+
 /* The step that ends half a step before the sample `newest`. */
 GEO_FN void transfer_through_veil(Transfer *transfer, const CloudMarch *march, const GeoFrame *frame,
                                   GeoFeatures features, const CloudPiece *piece, const Sampler *sampler,
                                   const CoarseCascade *newest, real depth, real away, real blur,
                                   mask active) {
   const GeoGas *gas = &frame->gas;
-  const VeilCrossing crossing =
-      veil_crossing(&march->veil, newest->veil, splat(0.27f * VEIL_GRADIENT * gas->clouds.step));
+  const VeilCrossing crossing = veil_crossing(&march->veil, newest->veil, veil_width(blur),
+                                              splat(0.27f * VEIL_GRADIENT * gas->clouds.step));
   const real t = sampler->t, back = STEPS_BACK(crossing.t) * sampler->step;
   const CascadePlace place = {parabola_before(&piece->log2_radius, t, back),
                               parabola_before(&piece->turns, t, back),
@@ -122,7 +126,7 @@ GEO_FN void transfer_through_clouds(Transfer *transfer, CloudMarch *march, const
     const real away = beam->distance + t * beam->length,
                blur = (beam->width + t * beam->widening) * outline.u;
 
-    const real in_veil = depth * veil_share(&march->veil, coarse.veil, VEIL_WIDTH + VEIL_GRADIENT * blur);
+    const real in_veil = depth * veil_share(&march->veil, coarse.veil, veil_width(blur));
     const mask veiled = due & (in_veil * clouds->veiled > LEAST_DEPTH);
     if (any_lane(veiled))
       transfer_through_veil(transfer, march, frame, features, piece, &sampler, &coarse, in_veil, away, blur,

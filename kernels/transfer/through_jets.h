@@ -80,12 +80,12 @@ GEO_FN Vec3 light_of_jets(JetMarch *march, const GeoGas *gas, const JetPiece *pi
         vmax(parabola_at(&piece->weight, t), 0.0f) * sampler.step * jet_fading(jets, place.radius);
     spine += vselect(due, weight * jet_spine(gas, &place, bent, vmin(blur, 0.6f)), 0.0f);
 
-    const real field = jet_veil_field(stirred),
-               share = veil_share(&march->veil, field, 0.04f + vmin(1.5f * blur, 0.25f));
+    const real field = jet_veil_field(stirred), width = 0.03f + vmin(1.5f * blur, 0.25f);
+    const real share = veil_share(&march->veil, field, width);
     const mask crossed = due & (share > 0.0f);
     if (any_lane(crossed)) {
       const VeilCrossing crossing =
-          veil_crossing(&march->veil, field, 0.3f * across * sampler.step + 0.02f * jets->step);
+          veil_crossing(&march->veil, field, width, 0.3f * across * sampler.step + 0.02f * jets->step);
       const real back = STEPS_BACK(crossing.t) * sampler.step;
       const JetPlace there = {parabola_before(&piece->radius, t, back),
                               parabola_before(&piece->clock, t, back), side};

@@ -38,12 +38,15 @@ typedef struct {
 } VeilCrossing;
 
 /* A veil's thickness limits how bright its folds are: `least_slope` is the field's least change in a step. */
-GEO_FN VeilCrossing veil_crossing(const Recent *field, real newest, real least_slope) {
+GEO_FN VeilCrossing veil_crossing(const Recent *field, real newest, real width, real least_slope) {
   const real from = field->before + field->last, to = field->last + newest;
-  const real t = saturate(from * recip(from - to));
+  /* A veil that fills the step has no one place in it. */
+  const real thin = smoothstep(saturate(0.5f * vabs(from - to) * recip(width)));
+  const real t = 0.5f + thin * (saturate(from * recip(from - to)) - 0.5f);
   const real slope = lerp(field->last - field->before, newest - field->last, t);
   const real steps = vrsqrt(square(slope) + square(least_slope));
   /* A damped step of Newton's method */
-  const VeilCrossing crossing = {saturate(t - recent_at(field, newest, t) * slope * square(steps)), steps};
+  const VeilCrossing crossing = {saturate(t - thin * recent_at(field, newest, t) * slope * square(steps)),
+                                 steps};
   return crossing;
 }
