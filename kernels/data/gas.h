@@ -44,6 +44,8 @@ typedef struct {
 
   float footprint, footprint_growth; /* a ray's width at the camera in M, and what each M adds to it */
 
+  float instant_time, instant_orbit; /* between the shutter's instants: M, and the camera's azimuth */
+
   /* For the gas's own stage. A pixel has 4^level rays, or 4^ring_level near the photon ring. */
   int level, ring_level;
   int first_ray; /* of this launch */

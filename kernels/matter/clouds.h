@@ -60,9 +60,10 @@ typedef struct {
 GEO_FN CloudMatter cloud_haze(const GeoClouds *clouds, const CloudOutline *outline, real body, real away) {
   const real heights2 = outline->heights_squared;
   const real left =
-      0.04f * square(saturate(away * outline->u * (1 / HAZE_FROM))) * vexp2(vmin(-body - heights2, 3.0f));
-  const CloudMatter haze = {square(outline->solidity) * outline->within * vexp2(-0.721348f * heights2) *
-                                lerp(1.0f, left, clouds->veiled),
+      0.05f * square(saturate(away * outline->u * (1 / HAZE_FROM))) * vexp2(vmin(-body - heights2, 3.0f));
+  const real smooth = square(outline->solidity) * outline->within * vexp2(-0.721348f * heights2);
+  /* The faintest haze is not worth its colour. */
+  const CloudMatter haze = {smooth * lerp(1.0f, left, clouds->veiled) - 0.002f * clouds->veiled,
                             0.08f - 0.05f * body - 0.03f * heights2};
   return haze;
 }

@@ -12,7 +12,9 @@
 
 /* The waves are round in a disk of this thickness. */
 #define USUAL_THICKNESS 0.08
-#define TOP_IN_SCALE_HEIGHTS 3.6
+/* Where the gas ends, in scale heights */
+#define SMOOTH_TOP 3.6
+#define VEILED_TOP 3.0
 /* The share of its thickness that is lost by the rim, which would otherwise hide the hole. */
 #define CLOUD_TAPER 0.65
 /* In ln r. The bounds are so far outside the edges that samples have begun before the gas does. */
@@ -30,6 +32,11 @@
 #define SURVEY_PIXELS 100
 #define SURVEY_COARSENESS 1.5
 
+/* Nothing moves in a period of 1 M, so a shorter loop is no different. */
+static double pattern_period(double loop) {
+  return loop > 0 ? fmax(loop / ceil(loop / LONGEST_PERIOD), 1) : LONGEST_PERIOD;
+}
+
 static float with_8_bits(double x) {
   const double unit = exp2(floor(log2(x)) - 7);
   return (float)(round(x / unit) * unit);
@@ -37,9 +44,10 @@ static float with_8_bits(double x) {
 
 static void plan_clouds(const GeoLook *look, double coarseness, GeoFrame *frame) {
   const GeoDisk *disk = &frame->disk;
-  const double thickness = look->disk_thickness, top = fmin(TOP_IN_SCALE_HEIGHTS * thickness, 0.97);
+  const double thickness = look->disk_thickness;
   const double stretch = pow(USUAL_THICKNESS / thickness, thickness < USUAL_THICKNESS ? 1 : 0.5);
   const double veiled = 1 - pow(1 - fmin(look->disk_turbulence, 1), 2);
+  const double top = fmin((SMOOTH_TOP + veiled * (VEILED_TOP - SMOOTH_TOP)) * thickness, 0.97);
   frame->medium = (GeoMedium){
       .outer_u = (float)(exp(-CLOUD_MARGIN) / disk->outer),
       .inner_u =
@@ -91,11 +99,6 @@ static GeoJets plan_jets(const GeoLook *look, double coarseness, double horizon)
   return jets;
 }
 
-/* How much narrower than its pixel a ray's footprint is. */
-static double ray_density(const GeoGas *gas) {
-  return gas->level > 0 ? 1.5 : 1;
-}
-
 /* With an open shutter a pixel has one ray at each instant, where the rest of the picture has four. */
 static void plan_rays(const GeoCamera *camera, const GeoLook *look, GeoFrame *frame) {
   const GeoSampling *sampling = &frame->sampling;
@@ -103,8 +106,16 @@ static void plan_rays(const GeoCamera *camera, const GeoLook *look, GeoFrame *fr
   gas->level = gas->ring_level = sampling->min_level - (sampling->blurred && look->samples == 0);
   if (!sampling->blurred && gas->level < sampling->max_level)
     gas->ring_level++;
-  const double footprint = geo_pixel_size(camera, frame->width) / ray_density(gas);
-  *(camera->projection == GEO_PROJECTION_PLANE ? &gas->footprint : &gas->footprint_growth) = (float)footprint;
+  if (sampling->blurred) {
+    const double instants = 1 << (2 * sampling->min_level - 2);
+    const double orbit =
+        camera->instants[GEO_CAMERA_INSTANTS - 1].position[2] - camera->instants[0].position[2];
+    gas->instant_time = (float)(sampling->shutter_time / instants);
+    gas->instant_orbit = (float)(remainder(orbit, 2 * M_PI) * look->shutter / 360 / instants);
+  }
+  const double footprint = geo_pixel_size(camera, frame->width);
+  *(geo_projection_is_screen(camera->projection) ? &gas->footprint : &gas->footprint_growth) =
+      (float)footprint;
 }
 
 void geo_plan_gas(const GeoCamera *camera, const GeoLook *look, double epoch, GeoFrame *frame) {
@@ -113,17 +124,18 @@ void geo_plan_gas(const GeoCamera *camera, const GeoLook *look, double epoch, Ge
   gas->has_jets = geo_look_has_jets(look);
   if (!gas->has_clouds && !gas->has_jets)
     return;
-  const double loop = look->loop_period,
-               period = loop > 0 ? loop / ceil(loop / LONGEST_PERIOD) : LONGEST_PERIOD;
+  const double period = pattern_period(look->loop_period);
   gas->period = (float)period, gas->inverse_period = (float)(1 / period);
   gas->clock = (float)remainder(epoch / period + FIRST_CLOCK, 1);
   /* Roberts's sequence */
   gas->seed[0] = (float)fmod(look->seed * 0.7548776662, 1);
   gas->seed[1] = (float)(8 * fmod(look->seed * 0.5698402910, 1));
 
+  /* Motion blur hides what longer steps do to the fibres. */
+  const double usual = frame->sampling.blurred && look->samples == 0 ? 1.15 : 1;
   const double coarseness = look->quality == GEO_QUALITY_DRAFT  ? 1.5
                             : look->quality == GEO_QUALITY_BEST ? 0.75
-                                                                : 1;
+                                                                : usual;
 
   if (gas->has_clouds)
     plan_clouds(look, coarseness, frame);
@@ -138,9 +150,9 @@ void geo_plan_gas(const GeoCamera *camera, const GeoLook *look, double epoch, Ge
 }
 
 void geo_plan_gas_survey(GeoGas *gas, int width) {
-  const float widening = (float)(width * ray_density(gas) / SURVEY_PIXELS);
+  const float widening = (float)width / SURVEY_PIXELS;
   gas->footprint *= widening, gas->footprint_growth *= widening;
-  gas->level = gas->ring_level = 0;
-  gas->clouds.step = (float)(CLOUD_STEP * SURVEY_COARSENESS),
+  gas->level = gas->ring_level = 0, gas->instant_time = gas->instant_orbit = 0;
+  gas->clouds.step = (float)(CLOUD_STEP * SURVEY_COARSENESS);
   gas->jets.step = (float)(JET_STEP * SURVEY_COARSENESS);
 }

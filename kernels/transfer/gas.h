@@ -8,7 +8,7 @@
 #include "kernels/transfer/through_jets.h"
 
 /* Bounds the work in a segment. */
-#define MAX_PIECES 256
+#define MAX_PIECES 16384
 /* In radians, where there is no gas. Simpson's rule and Hermite's cubic hold over so much. */
 #define LONGEST_PIECE 0.6f
 
@@ -59,26 +59,42 @@ GEO_FN real hermite(real start, real start_rate, real end, real end_rate, real t
   return start + t * (rise + (1.0f - t) * lerp(start_rate - rise, rise - end_rate, t));
 }
 
-/* About the share of light that the thin disk lets through, for a piece that crosses the equator. */
-GEO_FN real past_thin_disk(const GeoFrame *frame, PathHeading from, PathHeading to, real length) {
-  const GeoDisk *disk = &frame->disk;
+typedef struct {
+  CloudPiece clouds;
+  JetPiece jets;
+  Parabola azimuth;        /* only if a picture on the disk may hide the jets */
+  mask in_clouds, in_jets; /* whether it may reach them */
+} GasPiece;
+
+GEO_FN bool picture_hides_jets(const GeoFrame *frame, GeoFeatures features) {
+  return frame_uses(frame, features, JETS) && frame_uses(frame, features, MARKED_DISK) &&
+         frame->disk.surface == GEO_DISK_PAINTED;
+}
+
+/* The share of light that the thin disk lets through, for a piece that crosses the equator. That of its gas
+ * is a mean. */
+GEO_FN real past_thin_disk(const GeoFrame *frame, GeoFeatures features, const GasPiece *piece,
+                           PathHeading from, PathHeading to, real length, real footprint, mask active) {
   const real per_z = recip(from.z - to.z);
   real t = from.z * per_z;
   UNROLLED
   for (int i = 0; i < 2; i++)
     t = saturate(t + per_z * hermite(from.z, from.z_rate * length, to.z, to.z_rate * length, t));
   const real u = hermite(from.u, from.u_rate * length, to.u, to.u_rate * length, t);
-  const real solidity = disk_solidity(disk, recip(u));
-  const mask soft = (solidity < 1.0f) & (splat_int(disk->surface) == GEO_DISK_GAS);
-  return vselect(is_on_disk(frame, u),
-                 vselect(soft, vexp2(-2.0f * square(solidity) * recip(1.0f - solidity)), 0.0f), 1.0f);
+  active &= is_on_disk(frame, u);
+  real through = splat(0.0f);
+  if (picture_hides_jets(frame, features)) {
+    const DiskHit hit = {vselect(active, recip(u), 1.0f),
+                         vselect(active, parabola_at(&piece->azimuth, t), 0.0f), splat(1.0f)};
+    const real width = vselect(active, vmin(footprint * u, 1.0f), 1.0f);
+    const DiskPatch patch = {splat(0.0f), splat(0.0f), width * (1 / 0.693f), width * (0.5f / PI)};
+    through = 1.0f - painted_surface(frame, &hit, &patch, active).opacity;
+  } else if (!frame_uses(frame, features, MARKED_DISK)) {
+    const real solidity = disk_solidity(&frame->disk, recip(u));
+    through = vselect(solidity < 1.0f, vexp2(-2.0f * square(solidity) * recip(1.0f - solidity)), 0.0f);
+  }
+  return vselect(active, through, 1.0f);
 }
-
-typedef struct {
-  CloudPiece clouds;
-  JetPiece jets;
-  mask in_clouds, in_jets; /* whether it may reach them */
-} GasPiece;
 
 /* Of the next piece, in the tracer's parameter. */
 GEO_FN real piece_limit(GasPiece *piece, const GeoFrame *frame, GeoFeatures features, PathHeading from) {
@@ -91,20 +107,24 @@ GEO_FN real piece_limit(GasPiece *piece, const GeoFrame *frame, GeoFeatures feat
 }
 
 /* The knots are also the nodes of Simpson's rule, for the tracer's own integrals. */
-GEO_FN void piece_fit(GasPiece *piece, const GeoFrame *frame, Segment *segment, real length) {
+GEO_FN void piece_fit(GasPiece *piece, const GeoFrame *frame, GeoFeatures features, Segment *segment,
+                      real length) {
   const GeoGas *gas = &frame->gas;
+  const mask wanted = picture_hides_jets(frame, features) ? MASK_ALL : piece->in_clouds | piece->in_jets;
   real azimuth = splat(0.0f);
   ROLLED
   for (int knot = 0; knot < 3; knot++) {
     const float share = 0.5f * (float)knot, weight = knot == 1 ? 2.0f / 3 : 1.0f / 6;
     const SegmentNode node =
         segment_node(segment, frame, share * length, weight * length, splat(share), true);
-    if (!any_lane(piece->in_clouds | piece->in_jets))
+    if (!any_lane(wanted))
       continue;
-    const PathPoint point = segment_point(segment, frame, &node, true, piece->in_clouds | piece->in_jets);
+    const PathPoint point = segment_point(segment, frame, &node, true, wanted);
     const real clock = gas->clock + point.time * gas->inverse_period,
                affine = point.affine_length * (1 / weight);
     azimuth += wrap_angle(point.azimuth - azimuth);
+    if (picture_hides_jets(frame, features))
+      parabola_fit(&piece->azimuth, knot, azimuth);
     if (any_lane(piece->in_clouds))
       cloud_piece_fit(&piece->clouds, frame, knot, &point, azimuth, clock, affine);
     if (any_lane(piece->in_jets))
@@ -123,7 +143,7 @@ GEO_LARGE_FN void transfer_through_gas(Transfer *transfer, GasMarch *march, cons
         vmax(piece_limit(&piece, frame, features, from), segment_length(segment) * (1.0f / MAX_PIECES));
     const real length = vselect(active, vmin(limit, remaining), 0.0f);
     piece.in_clouds &= active, piece.in_jets &= active;
-    piece_fit(&piece, frame, segment, length);
+    piece_fit(&piece, frame, features, segment, length);
     segment_move(segment, length);
     const PathHeading to = segment_heading(segment);
     const Beam beam = beam_advance(march, from, to, from.turn_rate * length, active);
@@ -143,7 +163,8 @@ GEO_LARGE_FN void transfer_through_gas(Transfer *transfer, GasMarch *march, cons
 
     const mask crosses = active & (from.z * to.z < 0.0f);
     if (frame_uses(frame, features, JETS) && OPTICS(frame)->inner_u > 0 && any_lane(crosses))
-      march->unhidden *= vselect(crosses, past_thin_disk(frame, from, to, length), 1.0f);
+      march->unhidden *= past_thin_disk(frame, features, &piece, from, to, length,
+                                        beam.width + 0.5f * beam.widening, crosses);
     active &= gas_is_open(transfer, march) & (limit < remaining);
   }
 }

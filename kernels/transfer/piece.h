@@ -66,7 +66,7 @@ typedef struct {
 } Sampler;
 
 GEO_FN Sampler sampler_start(Stretch stretch, real steps_in_piece, real wait, mask active) {
-  const real step = recip(vmax(steps_in_piece, 1e-6f));
+  const real step = recip(vclamp(steps_in_piece, 1e-6f, 1024.0f));
   const Sampler sampler = {stretch.from + wait * step, step,
                            vselect(active, vmax(stretch.to, stretch.from), -1.0f)};
   return sampler;

@@ -22,8 +22,8 @@ typedef struct {
 /* A veil's own thickness in units of its field, and that field's usual gradient in ln r. */
 #define VEIL_WIDTH 0.05f
 #define VEIL_GRADIENT 45.0f
-/* Less than this optical depth in a step is left out. */
-#define LEAST_DEPTH 2e-5f
+/* Fibres lie nearly along their orbits. This share of their motion between instants would show as ghosts. */
+#define FIBRE_SLANT 0.35f
 
 /* As bounded_step_limit(). A piece that reaches the gas stays well outside the horizon, where no gas can
  * circle. */
@@ -123,17 +123,19 @@ GEO_FN void transfer_through_clouds(Transfer *transfer, CloudMarch *march, const
     const CoarseCascade coarse = coarse_cascade(gas, &place, cos_theta);
     const CloudOutline outline = cloud_outline(frame, place.log2_radius, cos_theta, coarse.point.y);
     const real depth = clouds->absorption * parabola_at(&piece->column, t) * sampler.step;
+    const real smear =
+        FIBRE_SLANT * vabs(outline.u * vsqrt(outline.u) * gas->instant_time - gas->instant_orbit);
     const real away = beam->distance + t * beam->length,
-               blur = (beam->width + t * beam->widening) * outline.u;
+               blur = (beam->width + t * beam->widening) * outline.u + smear;
 
     const real in_veil = depth * veil_share(&march->veil, coarse.veil, veil_width(blur));
-    const mask veiled = due & (in_veil * clouds->veiled > LEAST_DEPTH);
+    const mask veiled = due & (in_veil * clouds->veiled > 0.0f);
     if (any_lane(veiled))
       transfer_through_veil(transfer, march, frame, features, piece, &sampler, &coarse, in_veil, away, blur,
                             veiled);
 
     const CloudMatter haze = cloud_haze(clouds, &outline, coarse.body, away);
-    const mask hazy = due & (depth * haze.density > LEAST_DEPTH);
+    const mask hazy = due & (haze.density > 0.0f);
     if (any_lane(hazy))
       transfer_through_layer(
           transfer, cloud_glow(frame, features, &place, haze.warmth, parabola_at(&piece->log2_shift, t)),

@@ -68,6 +68,21 @@ def test_a_disk_hides_the_far_jet_and_not_the_near_one(backend, disk, integrator
         assert together[rows] == pytest.approx(alone[rows], abs=0.02 * alone[rows].max())
 
 
+def test_a_picture_on_the_disk_hides_the_far_jet_by_its_alpha(backend, tmp_path):
+    """The half of the picture that is nearer to a camera at azimuth 0 is a quarter opaque."""
+    from PIL import Image
+
+    alpha = np.repeat(np.uint8([255, 64]), 16)[:, None].repeat(32, axis=1)
+    Image.fromarray(np.dstack([0 * alpha] * 3 + [alpha])).save(tmp_path / "disk.png")
+    tracer = {"backend": backend, "jet_angle": 12, "disk_outer": 40}
+    painted = tracer | {"disk": "thin", "disk_location": tmp_path / "disk.png"}
+    for azimuth, share in (0, 0.75), (180, 0):
+        alone, together = (
+            light(SCREEN | {"plane_width": 80, "azimuth": azimuth}, each)[21:25] for each in (tracer, painted)
+        )
+        assert together.sum() == pytest.approx(share * alone.sum(), abs=0.01 * alone.sum())
+
+
 @pytest.mark.parametrize(
     "camera",
     [{"distance": 40, "fov": 60}, {"distance": 4, "fov": 150}, {"distance": 30, "inclination": 2, "fov": 100}],
@@ -95,7 +110,7 @@ def test_both_integrators_see_the_same_jets(backend, camera):
         ),
         (
             {"metric": "johannsen", "spin": 0.9, "alpha22": 2, "distance": 8, "fov": 120},
-            {"jet_length": 10, "loop_period": 1e-3},
+            {"jet_length": 10, "loop_period": 1e-40},
         ),
     ],
 )

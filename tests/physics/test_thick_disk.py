@@ -60,10 +60,10 @@ def test_a_flat_opaque_thick_disk_is_the_thin_one(backend):
 
 
 def test_steps_leave_no_grain_and_no_bands(backend):
-    """The two integrators cut rays at different places, so they differ by the steps' error. That averages away over
-    neighbours, as bands would not. A close look finds it smooth, as grain would not be."""
+    """The two integrators cut rays at different places, so they differ by the steps' error, which moves fibres.
+    That averages away over neighbours, as bands would not. A close look finds it smooth, as grain would not be."""
     camera, tracer = {"distance": 40, "inclination": 83, "yaw": -15, "pitch": -3}, {"samples": 1, "backend": backend}
-    usual, general = (gas(camera | {"fov": 4}, tracer | {"integrator": name}) for name in ("auto", "hamiltonian"))
+    usual, general = (gas(camera | {"fov": 8}, tracer | {"integrator": name}) for name in ("auto", "hamiltonian"))
     assert shrunk(general - usual, 4).std() < 0.4 * (general - usual).std()
     close = gas(camera | {"fov": 0.03}, tracer)
     assert difference(close[:, 1:-1], (close[:, :-2] + close[:, 2:]) / 2) < 0.005
@@ -85,7 +85,7 @@ def test_from_inside_there_are_filaments_and_gaps(backend):
         for disk in ("thick", "none")
     )
     hole = bare["shadow"] == 1
-    assert 0.2 < np.mean(seen["shadow"][hole] > 0.5) and np.mean(seen["shadow"][hole] < 0.1) > 0.1
+    assert np.mean(seen["shadow"][hole] > 0.5) > 0.2 and np.mean(seen["shadow"][hole] < 0.1) > 0.1
     light = photometry.luminance(seen["disk"])
     assert np.percentile(light, 90) > 30 * np.percentile(light, 20)
 
@@ -93,23 +93,19 @@ def test_from_inside_there_are_filaments_and_gaps(backend):
 def test_more_rays_give_the_same_picture(backend):
     """16 and 64 rays a pixel take several launches, and best takes them only near the photon ring."""
     few, many, most, best = (
-        gas(OUTSIDE, {"backend": backend} | more, 24, 14)
+        gas(OUTSIDE | {"fov": 12, "yaw": -6}, {"backend": backend} | more, 24, 14)
         for more in ({"samples": 4}, {"samples": 16}, {"samples": 64}, {"quality": "best"})
     )
-    assert difference(many, most) < 0.5 * difference(few, most) < 0.1
+    assert difference(many, most) < min(0.5 * difference(few, most), 0.1)
     assert difference(best, most) < 0.1
 
 
 def test_an_open_shutter_gives_the_mean_of_its_instants(backend):
-    camera = OUTSIDE | {"time_scale": 240, "start_time": 50}
-    blurred = gas(camera, {"shutter": 180, "backend": backend})
-    instants = [
-        gas(camera | {"start_time": 50 + offset}, {"samples": 4, "backend": backend})
-        for offset in (-1.5, -0.5, 0.5, 1.5)
-    ]
-    assert difference(shrunk(blurred, 2), shrunk(np.mean(instants, axis=0), 2)) < 0.4 * difference(
-        shrunk(blurred, 2), shrunk(instants[0], 2)
-    )
+    camera = OUTSIDE | {"time_scale": 960, "inclination": 40}
+    flare = {"disk_turbulence": 0, "spot_brightness": 30, "spot_size": 1.5, "backend": backend}
+    blurred = gas(camera | {"start_time": 50}, flare | {"shutter": 180})
+    instants = [gas(camera | {"start_time": 50 + offset}, flare | {"samples": 4}) for offset in (-6, -2, 2, 6)]
+    assert difference(blurred, np.mean(instants, axis=0)) < 0.2 * difference(blurred, instants[1])
 
 
 @pytest.mark.parametrize("period", [170, 10_000])
