@@ -14,6 +14,7 @@
 /* No shorter step would cure rounding. */
 #define LEAST_SINGLE_ERROR 3e-8
 #define LEAST_DOUBLE_ERROR 1e-16
+#define LEAST_CHANGING_ERROR 1e-10
 
 /* Past these, float32 cannot hold a ray's place or time closely enough. A map's limits are a tenth. */
 #define FARTHEST_SINGLE 1000.0
@@ -148,14 +149,15 @@ static GeoDynamicPlan plan_rays(const GeoScene *scene, const GeoFrame *frame, do
   const GeoSymmetries symmetries = symmetries_of(scene);
   const gboolean is_map = frame->pixels.layout == GEO_LAYOUT_RAY_MAP, stationary = symmetries.is_stationary;
   const double rounding = frame->double_precision ? LEAST_DOUBLE_ERROR : LEAST_SINGLE_ERROR;
+  /* Far out, a field that oscillates would otherwise have to be followed through every period. */
+  const double least_changing = stationary ? 0 : is_map ? fmin(0.01, LEAST_CHANGING_ERROR / tolerance) : 0.01;
   const double width = fmax(scene->camera->instants[GEO_CAMERA_MIDDLE].field, 100);
   return (GeoDynamicPlan){
       .stationary = stationary,
       .screen_distance = !is_screen(scene->camera)
                              ? 0
                              : (float)(stationary ? SCREEN_WIDTHS * width : CHANGING_SCREEN_DISTANCE),
-      /* A field that oscillates would have to be followed through every period. */
-      .least_share = (float)fmin(fmax(rounding / tolerance, stationary ? 0 : 0.01), 1),
+      .least_share = (float)fmin(fmax(rounding / tolerance, least_changing), 1),
       .energy_weight = is_map && !stationary ? 1 : 0.01f,
       .log_relaxed = (float)log(is_map ? MAP_RELAXED : PICTURE_RELAXED),
       .log_captured = (float)log(is_map ? MAP_CAPTURE : PICTURE_CAPTURE),

@@ -40,7 +40,7 @@ def test_a_flight_past_the_binary_is_a_geodesic():
     frames = [binary.normal_frame(instant["time"], *instant["position"]) for instant in instants]
     times = 10 * np.arange(len(frames))
     path = binary.follow(frames[0][0], instants[0]["velocity"] @ frames[0][1], times[[0, -1]], t_eval=times)
-    assert path.y[:4].T == pytest.approx(np.array([event for event, _ in frames]), abs=1e-6)
+    assert np.abs(path.y[:4].T - [event for event, _ in frames]).max() < 1e-6
     assert instants["position"][:, 0].min() == pytest.approx(12, abs=0.1)
 
 

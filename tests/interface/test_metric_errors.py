@@ -85,5 +85,6 @@ def test_a_camera_that_has_lost_its_metric_is_refused(tmp_path):
 def test_a_file_as_windows_saves_it_reads_the_same(encoding, tmp_path):
     clean = launch.ray_map(from_file(tmp_path, general.KERR), None, 8, 8)
     text = general.KERR.replace("\n", " \r\n").replace(" - ", " \u2212 ").replace(" = ", "\t=\u00a0").rstrip()
+    text = text.replace("spherical", '"Spherical"').replace("coordinates", "Coordinates")
     saved = launch.ray_map(from_file(tmp_path, text.encode(encoding)), None, 8, 8)
     assert np.array_equal(clean["redshift"], saved["redshift"], equal_nan=True)

@@ -34,6 +34,17 @@ def test_every_build_of_the_kernels_passes(name, engine):
     assert np.percentile(angles, 98) < 3e-4
 
 
+@pytest.mark.parametrize("name", ["tilted-kerr", "alcubierre"])
+def test_the_poles_of_spherical_coordinates_do_not_show(name, backend, tmp_path):
+    """The metric has no symmetry. The camera is on the axis, so every ray starts there and many cross it again."""
+    text = general.in_spherical_coordinates((launch.ROOT / f"elements/metric/shipped/{name}.ini").read_text())
+    view = {"distance": 7, "inclination": 0, "projection": "equirectangular", "start_time": 5}
+    rays = ray_map(from_file(tmp_path, text) | view, {**BARE, "backend": backend}, 33, 17)
+    assert not reference.compare(rays, ray_map(shipped(name) | view, {**BARE, "precision": "double"}, 33, 17)).faults(
+        2e-5, 3e-4
+    )
+
+
 VIEWS = {
     "plain": {"distance": 20, "inclination": 75, "azimuth": 30, "fov": 70},
     "on the axis": {"distance": 12, "inclination": 0, "fov": 140},

@@ -1,6 +1,8 @@
 """Metrics with no symmetry: their ray tables, some as text, and the binary written out with matrices."""
 
+import itertools
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -121,3 +123,22 @@ class Binary:
             vector = np.array(vector) - sum(axis * (axis @ g @ vector) / (axis @ g @ axis) for axis in axes)
             axes.append(vector / np.sqrt(abs(vector @ g @ vector)))
         return event, np.array(axes)[[0, 1, 3, 2]]
+
+
+def in_spherical_coordinates(text):
+    """A Cartesian file whose last group is [components], rewritten with the Jacobian."""
+    head, components = re.sub(r"\br\b", "radius", text).replace("cartesian", "spherical").split("[components]")
+    place = "x = r*sin(theta)*cos(phi)\ny = r*sin(theta)*sin(phi)\nz = r*cos(theta)\n"
+    given = dict(re.findall(r"(\w+) = (.*)", components))
+    jacobian = {
+        "t": {"t": "1"},
+        "r": {"x": "x/r", "y": "y/r", "z": "z/r"},
+        "theta": {"x": "z*cos(phi)", "y": "z*sin(phi)", "z": "-r*sin(theta)"},
+        "phi": {"x": "-y", "y": "x"},
+    }
+    lines = [*(f"g{name} = {formula}" for name, formula in given.items()), "[components]"]
+    for one, other in itertools.combinations_with_replacement(jacobian, 2):
+        pairs = itertools.product(jacobian[one].items(), jacobian[other].items())
+        terms = [("".join(sorted(a + b)), f"({by_a})*({by_b})") for (a, by_a), (b, by_b) in pairs]
+        lines.append(f"{one}{other} = " + " + ".join(["0", *(f"g{ab}*{by}" for ab, by in terms if ab in given)]))
+    return head.replace("[definitions]\n", "[definitions]\n" + place) + "\n".join(lines)

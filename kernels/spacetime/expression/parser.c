@@ -108,7 +108,7 @@ static gboolean accept(Parser *parser, const char *symbol) {
 
 /* Formulas that are pasted from a paper have the typeset signs. */
 static gboolean accept_minus(Parser *parser) {
-  return accept(parser, "-") || accept(parser, "\u2212");
+  return accept(parser, "-") || accept(parser, "\u2212") || accept(parser, "\u2013");
 }
 
 static gboolean accept_times(Parser *parser) {

@@ -42,6 +42,14 @@ static char *trim(char *text) {
   return text;
 }
 
+static char *unquote(char *value) {
+  const gsize length = strlen(value);
+  if (length < 2 || !strchr("\"'", *value) || value[length - 1] != *value)
+    return value;
+  value[length - 1] = '\0';
+  return trim(value + 1);
+}
+
 static gboolean read_group(char *line, Group *group, GError **error) {
   if (g_str_has_suffix(line, "]")) {
     line[strlen(line) - 1] = '\0';
@@ -66,7 +74,7 @@ static gboolean split_line(char *start, guint number, Group *group, GArray *entr
   if (*group == GROUPS)
     return REFUSE(error, "this comes before the first group, such as [metric]");
   *equals = '\0';
-  const Entry entry = {*group, number, start, trim(line), trim(equals + 1)};
+  const Entry entry = {*group, number, start, trim(line), unquote(trim(equals + 1))};
   g_array_append_val(entries, entry);
   const gsize length = geo_formula_name_length(entry.name);
   return (length > 0 && length <= GEO_FORMULAS_MAX_NAME && !entry.name[length]) ||
@@ -75,7 +83,7 @@ static gboolean split_line(char *start, guint number, Group *group, GArray *entr
 }
 
 static gboolean read_setting(Reader *reader, const Entry *entry, GError **error) {
-  if (strcmp(entry->name, "coordinates") != 0)
+  if (g_ascii_strcasecmp(entry->name, "coordinates") != 0)
     return REFUSE(error, "unknown key \"%s\"; [metric] has only coordinates", entry->name);
   if (reader->has_coordinates)
     return REFUSE(error, "coordinates is given twice");
