@@ -15,7 +15,7 @@ enum {
 void geo_body_flow(const GeoInitialConditions *initial, const double state[GEO_ODE_SIZE],
                    double flow[GEO_FLOW_OUTPUTS]);
 /* For a GeoOdeSolution whose system starts with the GeoInitialConditions. Rates are by the flight's clock. */
-void geo_body_rates(gconstpointer initial, const double state[GEO_ODE_SIZE], double rates[GEO_ODE_SIZE]);
+void geo_body_rates(gconstpointer system, const double state[GEO_ODE_SIZE], double rates[GEO_ODE_SIZE]);
 
 double geo_body_radius(const double state[GEO_ODE_SIZE]);
 /* r dr/dt */

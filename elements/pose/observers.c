@@ -32,10 +32,12 @@ static GeoNormalFrame normal_frame_at(GeoPosition position) {
 double geo_general_hovering_limit(const GeoSpacetime *spacetime) {
   /* The binary's holes sweep all that is within their orbit. */
   double r = fmax(BEYOND_ERGOSPHERES, spacetime->binary.separation);
-  for (; r > fmax(spacetime->binary.separation, 1); r *= 0.8)
+  while (r > fmax(spacetime->binary.separation, 1)) {
     for (int i = 0; i < 3; i++)
       if (!(normal_frame_at((GeoPosition){*spacetime, 0.8 * r, i * M_PI_2}).lapse > 0))
         return r;
+    r *= 0.8;
+  }
   return r;
 }
 
