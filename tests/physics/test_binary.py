@@ -5,7 +5,7 @@ import launch
 import numpy as np
 import pytest
 from films import probe
-from launch import DISK, light_map, ray_map
+from launch import DISK, light_map, ray_map, video_frame
 
 BINARY = general.Binary(0.6, 24)
 SCENE = {"metric": "binary", "primary_mass": 0.6, "separation": 24, "start_time": 130}
@@ -78,6 +78,11 @@ def test_interpolated_rays_give_the_picture_that_traced_ones_do(backend):
         for samples in (0, 16)
     )
     assert np.abs(normal["disk"] - traced["disk"]).mean() < 0.01 * traced["disk"].mean()
+
+
+def test_the_default_picture_is_well_exposed(backend):
+    binary, kerr = (video_frame(camera, {"backend": backend})[..., :3].mean() for camera in ({"metric": "binary"}, {}))
+    assert 0.5 < binary / kerr < 2
 
 
 def test_the_merger_script_makes_a_film_whose_sound_rises(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import reference
 from general import from_file, shipped
-from launch import DISK, HORIZON, SKY, light_map, ray_map, ray_maps
+from launch import DISK, HORIZON, SKY, light_map, ray_map, ray_maps, video_frame
 from reference import sky_direction
 from written import made_again, open_fits
 
@@ -138,6 +138,14 @@ def test_a_picture_is_kerrs(view, backend, tmp_path):
     typed, exact = (light_map(m | camera, tracer, 48, 32) for m in (from_file(tmp_path, general.KERR), {"spin": 0.9}))
     for layer in "disk", "sky", "shadow":
         assert np.abs(typed[layer] - exact[layer]).mean() < 0.03 * exact[layer].mean()
+
+
+@pytest.mark.parametrize("inclination", [60, 88])
+def test_the_exposure_and_glare_are_kerrs(inclination, backend, tmp_path):
+    """Beside the disk's plane the light is metered from both sides."""
+    camera, tracer = {"distance": 15, "inclination": inclination}, {"backend": backend, "disk_turbulence": 0}
+    typed, exact = (video_frame(m | camera, tracer) for m in (from_file(tmp_path, general.KERR), {"spin": 0.9}))
+    assert np.abs(typed.astype(float) - exact).mean() < 0.02 * exact[..., :3].mean()
 
 
 def test_a_small_far_bubble_is_not_leapt_over(backend):
