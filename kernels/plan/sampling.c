@@ -8,6 +8,8 @@
 /* Edges that move by more than this many pixels between instants show as steps. */
 #define PIXELS_PER_INSTANT 1.5
 #define SHADOW_RADIUS 5.2
+/* About that of a binary's holes, in c. */
+#define HOLE_SPEED 0.15
 
 static int quads_at(int level) {
   return 1 << (2 * CLAMP(level, 1, GEO_LEVELS - 1) - 2);
@@ -27,7 +29,9 @@ static double outline_travel(const GeoCamera *camera, double open, int width) {
   const double radius = wormhole ? 1 : SHADOW_RADIUS,
                size = plane ? radius : fmin(radius / fabs(from.radius), 1);
   const double closing = wormhole ? asinh(to.radius) - asinh(from.radius) : log(to.radius / from.radius);
-  const double approach = 2 * size * (fabs(closing) + fabs(to.theta - from.theta));
+  const double orbiting =
+      geo_metric_has(camera->metric, GEO_TRAIT_TWO_HOLES) ? HOLE_SPEED * fabs(to.time - from.time) : 0;
+  const double approach = size * (2 * (fabs(closing) + fabs(to.theta - from.theta)) + orbiting / radius);
   const double field = camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? 2 * M_PI : from.field;
   const double zoom =
       camera->projection == GEO_PROJECTION_EQUIRECTANGULAR ? 0 : fabs(log(to.field / from.field)) / 2;

@@ -146,7 +146,9 @@ GeoFrame geo_plan_survey(const GeoScene *scene, const GeoView *view, const GeoFr
 
   GeoView between_eyes = *view;
   between_eyes.eyes = survey.eye_positions = 1;
-  geo_plan_eye(&(GeoScene){&camera, scene->look}, &between_eyes, 0, &survey, viewpoints);
+  GeoScene moved = *scene;
+  moved.camera = &camera;
+  geo_plan_eye(&moved, &between_eyes, 0, &survey, viewpoints);
   double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   if (!survey.survey.flat)
     find_hole(&survey.optics_f64.viewpoint, axes);
