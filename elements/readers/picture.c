@@ -16,7 +16,8 @@ GeoPicture *geo_picture_read(const char *path, GError **warning, GError **error)
   GeoSkyFile file = {.path = path, .warnings = warnings, .is_flat = TRUE};
   GeoSkyImage colours = {0}, alpha = {0};
   GeoPicture *picture = NULL;
-  if (geo_sky_decode(&file, &colours, error) && (!file.has_alpha || read_alpha(path, &colours, &alpha, error)))
+  if (geo_sky_decode(&file, &colours, error) &&
+      (!file.has_alpha || read_alpha(path, &colours, &alpha, error)))
     picture = geo_picture_new(&colours, file.has_alpha ? &alpha : NULL, error);
   g_free(colours.rgb);
   g_free(alpha.rgb);

@@ -42,12 +42,12 @@ typedef struct {
   float log2_peak, cooling, beaming, brightness, turbulence;
   float ring_frequency; /* pairs of marked rings in one M */
   uint32_t seed;
-  uint32_t epoch;      /* in 2^-32 of a GEO_DISK_PERIOD */
-  float loop_period;   /* M; 0 for none */
-  float loop_time;     /* the epoch's place in that period */
-  uint32_t loop_ticks; /* that period, in the epoch's unit */
-  float steepening, warmth, steepness;    /* see disk_glow() */
-  float embers;        /* see mean_heat() */
+  uint32_t epoch;                      /* in 2^-32 of a GEO_DISK_PERIOD */
+  float loop_period;                   /* M; 0 for none */
+  float loop_time;                     /* the epoch's place in that period */
+  uint32_t loop_ticks;                 /* that period, in the epoch's unit */
+  float steepening, warmth, steepness; /* see disk_glow() */
+  float embers;                        /* see mean_heat() */
   float spot_brightness, spot_orbit, spot_sharpness;
   float spot_azimuth, spot_rate; /* at the epoch */
   GeoHaze haze;

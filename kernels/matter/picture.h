@@ -18,15 +18,18 @@ GEO_FN real picture_component(vuint bits) {
 GEO_FN void add_picture_texel(Paint *sum, const uint32_t *data, vint word, real weight) {
   vuint first, second;
   gather_pair(data, word, &first, &second);
-  const Vec3 light = vec3(picture_component(first), picture_component(first >> 16), picture_component(second));
+  const Vec3 light =
+      vec3(picture_component(first), picture_component(first >> 16), picture_component(second));
   sum->light = vec3_add(sum->light, vec3_scale(light, weight));
   sum->alpha += picture_component(second >> 16) * weight;
 }
 
 /* The picture's edges go on outwards. */
-GEO_FN void add_picture_mip(Paint *sum, const GeoPictureView *picture, vint mip, real x, real y, real weight) {
+GEO_FN void add_picture_mip(Paint *sum, const GeoPictureView *picture, vint mip, real x, real y,
+                            real weight) {
   const vint entry = mip * (int)(sizeof(GeoTexture) / sizeof(uint32_t));
-  const vint width = (vint)gather_uint(picture->data, entry), height = (vint)gather_uint(picture->data + 1, entry),
+  const vint width = (vint)gather_uint(picture->data, entry),
+             height = (vint)gather_uint(picture->data + 1, entry),
              first_word = (vint)gather_uint(picture->data + 2, entry);
   x = saturate(x) * to_real(width) - 0.5f, y = saturate(y) * to_real(height) - 0.5f;
   const real left = vfloor(x), top = vfloor(y);
@@ -35,18 +38,20 @@ GEO_FN void add_picture_mip(Paint *sum, const GeoPictureView *picture, vint mip,
     const vint column = clamp_index(to_int(left) + (corner & 1), width - 1),
                row = clamp_index(to_int(top) + (corner >> 1), height - 1);
     add_picture_texel(sum, picture->data, first_word + 2 * (row * width + column),
-                      weight * (corner & 1 ? x - left : 1.0f - (x - left)) * (corner >> 1 ? y - top : 1.0f - (y - top)));
+                      weight * (corner & 1 ? x - left : 1.0f - (x - left)) *
+                          (corner >> 1 ? y - top : 1.0f - (y - top)));
   }
 }
 
 /* The mean over a footprint whose long side is (long_x, long_y), and whose short side is `breadth` texels. */
-GEO_LARGE_FN Paint picture_at(const GeoPictureView *picture, real x, real y, real long_x, real long_y, real breadth,
-                              mask active) {
+GEO_LARGE_FN Paint picture_at(const GeoPictureView *picture, real x, real y, real long_x, real long_y,
+                              real breadth, mask active) {
   const real length = vsqrt(square(long_x * picture->width) + square(long_y * picture->height));
   /* A mip's box and its interpolation together are wider than its texels. */
   const real texel = vmax(0.7f * vmax(breadth, length * (1 / MOST_PICTURE_TAPS)), 1.0f);
   const real level = vclamp(vlog2(texel), 0.0f, (float)(picture->mips - 1)), finer = vfloor(level);
-  const real taps = vclamp(vfloor(0.7f * length * recip(texel) + 0.9f), 1.0f, MOST_PICTURE_TAPS), share = recip(taps);
+  const real taps = vclamp(vfloor(0.7f * length * recip(texel) + 0.9f), 1.0f, MOST_PICTURE_TAPS),
+             share = recip(taps);
   Paint sum = {vec3(0.0f, 0.0f, 0.0f), splat(0.0f)};
   ROLLED
   for (int i = 0; any_lane(active & ((float)(i >> 1) < taps)); i++) {

@@ -11,6 +11,8 @@
 /* How much turbulence of 1 changes log2 of the temperature and of the optical depth. */
 #define HEAT_CONTRAST 0.105f
 #define DEPTH_CONTRAST 1.3f
+/* Below this, turbulence would open gaps where the disk is meant to be opaque. */
+#define THINNEST (-8.0f)
 /* Where a ramp of colours starts and ends, in log2 of the temperature seen against the peak. */
 #define RAMP_COLDEST (-0.6f)
 #define RAMP_HOTTEST 0.05f
@@ -49,7 +51,8 @@ GEO_FN Vec3 disk_glow(const GeoFrame *frame, real log2_heat) {
   if (disk->ramp.count > 0)
     light = vec3_scale(ramp_at(&disk->ramp, (log2_heat - RAMP_COLDEST) * (1 / (RAMP_HOTTEST - RAMP_COLDEST))),
                        dot(light, vec3(0.2126f, 0.7152f, 0.0722f)));
-  return vec3_scale(light, disk->brightness * vexp2(disk->steepening * vmin(log2_heat, 0.5f) + disk->steepness * excess));
+  return vec3_scale(light, disk->brightness *
+                               vexp2(disk->steepening * vmin(log2_heat, 0.5f) + disk->steepness * excess));
 }
 
 /* What a picture shows for gas that would be seen `log2_heat` octaves hotter than the hottest ring at rest.
@@ -97,7 +100,7 @@ GEO_FN DiskSurface gas_surface(const GeoFrame *frame, GeoFeatures features, cons
       disk_glow(frame, log2_heat + HEAT_CONTRAST * noise - (0.3466f * swing * swing) * steepness * variance);
 
   const real solidity = disk_solidity(disk, hit->radius);
-  const real depth = 1.2f * square(solidity) * vexp2(DEPTH_CONTRAST * noise) *
+  const real depth = 1.2f * square(solidity) * vexp2(DEPTH_CONTRAST * vmax(noise, THINNEST)) *
                      recip((1.000001f - solidity) * (hit->cos_emission_angle + 0.25f));
   surface.opacity = 1.0f - vexp2(-depth);
   return surface;
@@ -118,15 +121,18 @@ GEO_FN DiskSurface marked_surface(const GeoDisk *disk, const DiskHit *hit, const
   return surface;
 }
 
-/* The picture is upright for a camera over the north pole at azimuth 0. It is shifted as daylight would be. */
-GEO_FN DiskSurface painted_surface(const GeoFrame *frame, const DiskHit *hit, const DiskPatch *patch, mask active) {
+/* The picture is upright for a camera over the north pole at azimuth 0. It is shifted as daylight would be.
+ */
+GEO_FN DiskSurface painted_surface(const GeoFrame *frame, const DiskHit *hit, const DiskPatch *patch,
+                                   mask active) {
   const GeoPictureView *picture = &frame->disk.picture;
   const float aspect = picture->width / picture->height;
   real sine, cosine;
   vsincos(wrap_angle(hit->azimuth), &sine, &cosine);
   const real reach = hit->radius * (0.5f / frame->disk.outer);
   const real x = 0.5f + reach * sine, y = 0.5f + aspect * reach * cosine;
-  const real outward = reach * 0.693f * patch->log2_radius_width, round = reach * (2 * PI) * patch->turns_width;
+  const real outward = reach * 0.693f * patch->log2_radius_width,
+             round = reach * (2 * PI) * patch->turns_width;
   const mask radial = outward > round;
   active &= (y >= 0.0f) & (y <= 1.0f);
   const Paint paint = picture_at(picture, x, y, vselect(radial, outward * sine, round * cosine),

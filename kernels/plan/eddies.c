@@ -1,4 +1,6 @@
 #define GEO_DOUBLE 0
+/* Every tracer paints the tile as it starts, so that is done in vectors. */
+#define GEO_VECTOR_BYTES 16
 #include "kernels/plan/eddies.h"
 
 #include "kernels/maths/noise.h"
@@ -23,29 +25,31 @@ static float at(const Tile *tile, int column, int row) {
 }
 
 /* Gradient noise of unit deviation that repeats with the tile, on cells of 2^bits texels. */
-static float gradient_noise(uint32_t key, int bits, float column, float row) {
-  const float place = row / (float)(1 << bits), line = floorf(place), off = place - line;
-  const uint32_t phase = phase_of(column / GEO_EDDY_COLUMNS) + scramble(key);
-  float sides[2];
+static real gradient_noise(uint32_t key, int bits, real column, real row) {
+  const real place = row * (1 / (float)(1 << bits)), line = vfloor(place), off = place - line;
+  const vuint keys = key + (vuint){0}, phase = phase_of(column * (1.0f / GEO_EDDY_COLUMNS)) + scramble(keys);
+  real sides[2];
   for (int side = 0; side < 2; side++) {
-    const uint32_t wrapped = (uint32_t)((int)line + side) & ((GEO_EDDY_ROWS >> bits) - 1);
+    const vuint wrapped = (vuint)((to_int(line) + side) & ((GEO_EDDY_ROWS >> bits) - 1));
     sides[side] =
-        row_noise(scramble(key * 64 + wrapped), phase, GEO_EDDY_COLUMN_BITS - bits, off - (float)side);
+        row_noise(scramble(keys * 64u + wrapped), phase, GEO_EDDY_COLUMN_BITS - bits, off - (float)side);
   }
-  return lerp(sides[0], sides[1], smoothstep(off)) / NOISE_DEVIATION;
+  return lerp(sides[0], sides[1], smoothstep(off)) * (1 / NOISE_DEVIATION);
 }
 
 /* Ridges, each octave of which is bent by the coarser ones. That draws them out into filaments. */
-static float filaments(float column, float row) {
+static real filaments(real column, real row) {
   /* Broad lanes, which are deeper than they are high */
-  const float lane = 0.4f * gradient_noise(22, 6, column, 2 * row + 6 * gradient_noise(20, 5, column, row));
-  float sum = lane + 0.7f * fminf(lane, 0), amplitude = 1;
+  const real lane =
+      0.4f * gradient_noise(22, 6, column, 2.0f * row + 6.0f * gradient_noise(20, 5, column, row));
+  real sum = lane + 0.7f * vmin(lane, 0.0f);
+  float amplitude = 1;
   for (int octave = 0; octave < OCTAVES; octave++) {
     const int bits = COARSEST_CELL_BITS - octave;
-    const float noise = gradient_noise(2 * octave + 1, bits, column, row + 11.3f * (float)octave),
-                other = gradient_noise(2 * octave + 2, bits, column, row + 7.7f),
-                bend = BEND * (float)(1 << bits);
-    sum += amplitude * (0.5f * other - 1.5f * fabsf(noise));
+    const real noise = gradient_noise(2 * octave + 1, bits, column, row + 11.3f * (float)octave),
+               other = gradient_noise(2 * octave + 2, bits, column, row + 7.7f);
+    const float bend = BEND * (float)(1 << bits);
+    sum += amplitude * (0.5f * other - 1.5f * vabs(noise));
     column += bend * other, row += bend * noise;
     amplitude *= OCTAVE_GAIN;
   }
@@ -54,9 +58,9 @@ static float filaments(float column, float row) {
 
 static void add_knots(Tile *tile) {
   for (uint32_t knot = 1; knot <= KNOTS; knot++) {
-    const uint32_t random = scramble(scramble(knot));
+    const uint32_t random = scramble(scramble(knot + (vuint){0}))[0];
     const int column = (int)(random >> 24), row = (int)(random >> 16);
-    const float size = 1.2f + 1.5f * fraction_of(random << 16);
+    const float size = 1.2f + 1.5f * (float)(random & 0xffff) / 65536;
     for (int down = -8; down <= 8; down++)
       for (int across = -8; across <= 8; across++)
         tile->values[((row + down) & (GEO_EDDY_ROWS - 1)) * GEO_EDDY_COLUMNS +
@@ -108,8 +112,10 @@ void geo_tabulate_eddies(uint32_t texels[GEO_EDDY_TEXELS]) {
   g_autofree Tile *tiles = g_new(Tile, 4);
   tiles->width = GEO_EDDY_COLUMNS, tiles->height = GEO_EDDY_ROWS;
   for (int row = 0; row < GEO_EDDY_ROWS; row++)
-    for (int column = 0; column < GEO_EDDY_COLUMNS; column++)
-      tiles->values[row * GEO_EDDY_COLUMNS + column] = filaments((float)column, (float)row);
+    for (int column = 0; column < GEO_EDDY_COLUMNS; column += GEO_LANES) {
+      const real values = filaments((float)column + (real){0, 1, 2, 3}, splat((float)row));
+      memcpy(tiles->values + (ptrdiff_t)row * GEO_EDDY_COLUMNS + column, &values, sizeof values);
+    }
   add_knots(tiles);
   /* Enlarged, sharp ridges would show the texels. */
   blur(tiles, false, 1, tiles + 1);

@@ -27,6 +27,12 @@ def test_film(demo, tmp_path):
     assert (stream["width"], stream["height"], stream["pix_fmt"], len(frames)) == (64, 36, "yuv420p", 30)
 
 
+def test_flight(demo, tmp_path):
+    result = demo("flight.mp4", 32)
+    assert result.returncode == 0, result.stdout
+    assert len(probe(tmp_path / "flight.mp4")[1]) == 9 * 30 + 1
+
+
 def test_picture(demo, tmp_path):
     assert demo(f"{AWKWARD}.png", 64).returncode == 0
     assert struct.unpack(">x3s12xII", (tmp_path / f"{AWKWARD}.png").read_bytes()[:24]) == (b"PNG", 64, 36)
