@@ -40,6 +40,8 @@ typedef struct {
   float inner_sharpness, outer_sharpness; /* 1 / width of each soft edge */
   float opaque_from, opaque_to;           /* radii between which it hides all that is behind it */
   float log2_peak, cooling, beaming, brightness, turbulence;
+  /* The width that gas is filtered over, in pixels, for one of several samples and for a lone one. */
+  float shared_footprint, lone_footprint;
   float ring_frequency; /* pairs of marked rings in one M */
   uint32_t seed;
   uint32_t epoch;                      /* in 2^-32 of a GEO_DISK_PERIOD */

@@ -164,3 +164,10 @@ GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epo
 void geo_disk_hide_nothing(GeoDisk *disk) {
   disk->opaque_from = 2 * disk->outer, disk->opaque_to = 0;
 }
+
+/* A wider filter leaves less to shimmer, and a large frame can spare the sharpness. Several samples add the
+ * blur of their own spread. */
+void geo_disk_set_footprints(GeoDisk *disk, int frame_width) {
+  disk->shared_footprint = (float)(1.3 + 0.5 * CLAMP(frame_width / 1920.0 - 1, 0, 1));
+  disk->lone_footprint = sqrtf(disk->shared_footprint * disk->shared_footprint + 0.4f);
+}

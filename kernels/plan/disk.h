@@ -22,3 +22,4 @@ void geo_disk_tabulate(const GeoDiskShape *shape, GeoDiskTables *tables);
 GeoDisk geo_plan_disk(const GeoDiskShape *shape, const GeoLook *look, double epoch, GeoLayout layout);
 /* For a disk that may have a gap anywhere. */
 void geo_disk_hide_nothing(GeoDisk *disk);
+void geo_disk_set_footprints(GeoDisk *disk, int frame_width);
