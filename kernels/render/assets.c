@@ -96,6 +96,7 @@ void geo_assets_dress_disk(GeoAssets *assets, const GeoScene *scene, const GeoDi
                            GeoFrame *frame) {
   GeoDisk *disk = &frame->disk;
   disk->ramp = scene->disk_colours;
+  geo_disk_set_footprints(disk, frame->width);
   if (!geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE))
     return;
   if (scene->disk_picture) {

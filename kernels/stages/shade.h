@@ -9,9 +9,6 @@
 
 /* Less than this share of the light behind gets through nothing. */
 #define OPAQUE 0.002f
-/* The width that gas is filtered over, in pixels, for one of several samples and for a lone one. */
-#define SHARED_FOOTPRINT 1.3f
-#define LONE_FOOTPRINT 1.45f
 
 typedef struct {
   Vec3 disk, sky, stars;
@@ -49,7 +46,9 @@ GEO_FN real footprint_width(real across, real down) {
 GEO_FN void set_footprint(DiskPatch *patch, const GeoFrame *frame, GeoFeatures features, const DiskHit *hit,
                           real outward, real swept, float steps, float duration) {
   const bool marked = frame_uses(frame, features, MARKED_DISK);
-  const float scale = marked ? 1 : steps > 1 ? SHARED_FOOTPRINT * steps : LONE_FOOTPRINT;
+  const float scale = marked      ? 1
+                      : steps > 1 ? frame->disk.shared_footprint * steps
+                                  : frame->disk.lone_footprint;
   patch->log2_radius_width = scale * outward;
   patch->turns_width =
       vmax(scale * swept, hit->angular_velocity * (marked ? 0 : EDDY_SWEEP * duration)) * (0.5f / PI);
