@@ -68,17 +68,19 @@ GEO_FN CloudMatter cloud_haze(const GeoClouds *clouds, const CloudOutline *outli
   return haze;
 }
 
-/* Positive where a veil is whole. Its fibres tear it, by this much for each deviation. */
+/* Positive where a veil is whole. Its fibres tear it, by this much for each deviation. Near the camera it is
+ * in shreds, so that the hole shows through. */
 #define VEIL_TEARING 0.3f
-GEO_FN real veil_cover(const CloudOutline *outline, real body) {
-  return 0.56f + 0.1f * body - 0.14f * outline->heights_squared - 0.6f * (1.0f - outline->solidity);
+GEO_FN real veil_cover(const CloudOutline *outline, real body, real away) {
+  return 0.56f + 0.1f * body - 0.14f * outline->heights_squared - 0.6f * (1.0f - outline->solidity) -
+         0.42f * saturate(1.0f - away * outline->u * (1 / HAZE_FROM));
 }
 
 /* The density is for each unit of the veils' field. Dense gas is cold smoke, and the rest is flame. */
 GEO_FN CloudMatter cloud_veil(const GeoClouds *clouds, const CloudOutline *outline, real body,
                               FineCascade fine, real away) {
   const real smoke = smoothstep(saturate(0.35f + 0.45f * body + 0.15f * fine.fibre));
-  const real cover = saturate(veil_cover(outline, body) + VEIL_TEARING * fine.fibre);
+  const real cover = saturate(veil_cover(outline, body, away) + VEIL_TEARING * fine.fibre);
   const real whole = smoothstep(saturate(away * outline->u * (1.3f / VEILS_FROM) - 0.3f)) *
                      saturate(4.0f * outline->solidity) * outline->within;
   const CloudMatter veil = {clouds->veiled * whole * square(cover) * (4.5f + 7.0f * smoke) * fine.threads,

@@ -88,12 +88,13 @@ GEO_FN real jet_knots(const GeoGas *gas, const JetPlace *place, real off_axis2) 
   return lerp(1.0f, 0.25f + 5.0f * square(square(pulse)) * pulse, jet_unrest(&gas->jets, place->radius));
 }
 
-/* Emission at a bent point. A `blur`, in radii of the jet, widens the spine and keeps its light. */
+/* Emission at a bent point, which is fainter at the root so as not to outshine the disk. A `blur`, in radii
+ * of the jet, widens the spine and keeps its light. */
 GEO_FN real jet_spine(const GeoGas *gas, const JetPlace *place, Point2 point, real blur) {
   const real off_axis2 = radius_squared(point), sharpness = recip(0.012f + 0.4f * square(blur));
   const real core = 0.3f * sharpness * vexp2(-sharpness * off_axis2),
              halo = 1.6f * square(square(saturate(1.0f - 1.4f * off_axis2)));
-  return (core + halo) * jet_knots(gas, place, off_axis2);
+  return (core + halo) * (0.4f + 0.6f * saturate(0.03f * place->radius)) * jet_knots(gas, place, off_axis2);
 }
 
 /* Emission for each unit of the veils' field, at a stirred point. Strands wind round the axis. */

@@ -8,7 +8,7 @@
 /* In M. A longer period would leave the fastest waves' phases too few bits. */
 #define LONGEST_PERIOD 6007.0
 /* The clock at scene time 0. At a round number, the waves of all bands would be in step. */
-#define FIRST_CLOCK 0.2763
+#define FIRST_CLOCK 0.29794
 
 /* The waves are round in a disk of this thickness. */
 #define USUAL_THICKNESS 0.08
@@ -18,7 +18,7 @@
 /* The share of its thickness that is lost by the rim, which would otherwise hide the hole. */
 #define CLOUD_TAPER 0.65
 /* In ln r. The bounds are so far outside the edges that samples have begun before the gas does. */
-#define CLOUD_STEP 0.012
+#define CLOUD_STEP 0.0126
 #define CLOUD_MARGIN 0.04
 #define SHARPEST_EDGE 0.025
 

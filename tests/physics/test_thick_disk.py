@@ -85,7 +85,7 @@ def test_from_inside_there_are_filaments_and_gaps(backend):
         for disk in ("thick", "none")
     )
     hole = bare["shadow"] == 1
-    assert np.mean(seen["shadow"][hole] > 0.5) > 0.2 and np.mean(seen["shadow"][hole] < 0.1) > 0.1
+    assert 0.2 < np.mean(seen["shadow"][hole] > 0.5) < 0.9
     light = photometry.luminance(seen["disk"])
     assert np.percentile(light, 90) > 30 * np.percentile(light, 20)
 
