@@ -91,7 +91,7 @@ GEO_FN void transfer_through_veil(Transfer *transfer, const CloudMarch *march, c
   const real body = recent_at(&march->body, newest->body, crossing.t);
   const CloudOutline outline =
       cloud_outline(frame, place.log2_radius, parabola_before(&piece->cos_theta, t, back), point.y);
-  active &= veil_cover(&outline, body) > -1.8f * VEIL_TEARING;
+  active &= veil_cover(&outline, body, away) > -1.8f * VEIL_TEARING;
   if (!any_lane(active))
     return;
   /* A footprint is longer on a veil that it grazes, and the place of the crossing is less sure. */
