@@ -21,6 +21,14 @@ GEO_FN void lattice_offset(int level, const int cell[2], int corner, float offse
   offset[1] = step * (j + 1.0f - step * (i + 0.5f));
 }
 
+/* The same rays, in quads that each span the pixel. With an open shutter a quad is all that its instant sees,
+ * and a compact one would weave moving edges. */
+GEO_FN void lattice_spanning_offset(int level, const int cell[2], int corner, float offset[2]) {
+  const int i = cell[0] + ((corner & 1) << (level - 1)), j = cell[1] + ((corner >> 1) << (level - 1));
+  const int compact[2] = {i >> 1, j >> 1};
+  lattice_offset(level, compact, (i & 1) + 2 * (j & 1), offset);
+}
+
 /* A number from 0 to 1 for the ray at this place in the frame. Roberts's sequence spreads neighbours evenly,
  * and folding it leaves no jump for rounding to move. */
 GEO_FN real jitter_at(real column, real row) {

@@ -1,4 +1,4 @@
-/* The CUDA back end: one stream of kernels, and one of downloads that overlaps it. */
+/* The CUDA back end: streams of kernels, and one of downloads that overlaps them. */
 
 #include "kernels/cuda/device.h"
 
@@ -18,7 +18,7 @@ static void *cuda_allocate(GeoBackend *backend, gsize size, const char *purpose)
   CUdeviceptr memory = 0;
   if (backend->error)
     return NULL;
-  cuda->aside.must_wait = TRUE;
+  geo_cuda_note_change(cuda);
   if (CALL(cuda, cuMemAlloc, &memory, size))
     (void)CALL(cuda, cuMemsetD8Async, memory, 0, size, cuda->work);
   else
@@ -28,14 +28,11 @@ static void *cuda_allocate(GeoBackend *backend, gsize size, const char *purpose)
 }
 
 static void drain(CudaBackend *cuda) {
-  if (cuda->work)
-    IN_CONTEXT(cuda, cuStreamSynchronize, cuda->work);
-  if (cuda->aside.stream)
-    IN_CONTEXT(cuda, cuStreamSynchronize, cuda->aside.stream);
+  for (int i = 0; i < GEO_STREAMS; i++)
+    if (cuda->streams[i].stream)
+      IN_CONTEXT(cuda, cuStreamSynchronize, cuda->streams[i].stream);
   if (cuda->downloads)
     IN_CONTEXT(cuda, cuStreamSynchronize, cuda->downloads);
-  if (cuda->branch.stream)
-    IN_CONTEXT(cuda, cuStreamSynchronize, cuda->branch.stream);
 }
 
 static void cuda_release(GeoBackend *backend, void *memory) {
@@ -47,13 +44,14 @@ static void cuda_release(GeoBackend *backend, void *memory) {
 /* The driver has copied pageable memory by the time that it returns. */
 static void cuda_upload(GeoBackend *backend, void *to, const void *from, gsize size) {
   CudaBackend *cuda = (CudaBackend *)backend;
-  cuda->aside.must_wait = TRUE;
+  geo_cuda_note_change(cuda);
   if (CALL(cuda, cuMemcpyHtoDAsync, (CUdeviceptr)to, from, size, cuda->work))
     open_batch(cuda)->stats.bytes_to_device += size;
 }
 
 static void cuda_read_and_clear(GeoBackend *backend, void *to, void *from, gsize size) {
   CudaBackend *cuda = (CudaBackend *)backend;
+  geo_cuda_note_change(cuda);
   if (CALL(cuda, cuMemcpyDtoH, to, (CUdeviceptr)from, size))
     (void)CALL(cuda, cuMemsetD8Async, (CUdeviceptr)from, 0, size, cuda->work);
 }
@@ -102,10 +100,10 @@ static void cuda_free(GeoBackend *backend) {
   CudaBackend *cuda = (CudaBackend *)backend;
   drain(cuda);
   geo_device_buffer_clear(backend, &cuda->work_list);
-  geo_device_buffer_clear(backend, &cuda->frames);
+  for (int i = 0; i < GEO_STREAMS; i++)
+    geo_device_buffer_clear(backend, &cuda->streams[i].frames);
   geo_device_buffer_clear(backend, &cuda->saved_state);
   geo_device_buffer_clear(backend, &cuda->sums);
-  geo_cuda_clear_aside(cuda);
   if (cuda->readback)
     IN_CONTEXT(cuda, cuMemFreeHost, cuda->readback);
   destroy_event(cuda, cuda->rendered);
@@ -114,11 +112,9 @@ static void cuda_free(GeoBackend *backend) {
     geo_cuda_clear_events(cuda, &batch->phase_events);
     geo_cuda_clear_events(cuda, &batch->launch_events);
   }
-  if (cuda->work)
-    IN_CONTEXT(cuda, cuStreamDestroy, cuda->work);
+  geo_cuda_destroy_streams(cuda);
   if (cuda->downloads)
     IN_CONTEXT(cuda, cuStreamDestroy, cuda->downloads);
-  geo_cuda_clear_branch(cuda);
   for (int i = 0; i < GEO_UNIT_COUNT; i++)
     if (cuda->modules[i])
       IN_CONTEXT(cuda, cuModuleUnload, cuda->modules[i]);
@@ -149,11 +145,10 @@ static gboolean start(CudaBackend *cuda) {
   for (int i = 0; i < GEO_BATCHES_IN_FLIGHT; i++)
     (void)CALL(cuda, cuEventCreate, &cuda->batches[i].done, CU_EVENT_DISABLE_TIMING);
   if (!CALL(cuda, cuEventCreate, &cuda->rendered, CU_EVENT_DISABLE_TIMING) ||
-      !CALL(cuda, cuStreamCreate, &cuda->work, CU_STREAM_NON_BLOCKING) ||
-      !CALL(cuda, cuStreamCreate, &cuda->downloads, CU_STREAM_NON_BLOCKING) || !geo_cuda_start_aside(cuda))
+      !CALL(cuda, cuStreamCreate, &cuda->downloads, CU_STREAM_NON_BLOCKING) || !geo_cuda_create_streams(cuda))
     return FALSE;
   cuda->base.description = g_strdup_printf("CUDA (%s)", name);
-  return geo_cuda_start_branch(cuda);
+  return TRUE;
 }
 
 GeoBackend *geo_cuda_backend_new(gpointer context, GError **error) {
@@ -170,10 +165,9 @@ GeoBackend *geo_cuda_backend_new(gpointer context, GError **error) {
       .read_and_clear = cuda_read_and_clear,
       .chunk_rays = geo_cuda_chunk_rays,
       .launch = geo_cuda_launch,
-      .work_aside = geo_cuda_work_aside,
+      .use_stream = geo_cuda_use_stream,
       .list_pixels = geo_cuda_list_pixels,
       .sum_maps = geo_cuda_sum_maps,
-      .branch = geo_cuda_branch,
       .end_phase = cuda_end_phase,
       .end_batch = cuda_end_batch,
       .wait = cuda_wait,

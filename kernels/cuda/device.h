@@ -37,20 +37,11 @@ typedef struct {
   GeoTaskQueue queue;
 } Readback;
 
-/* See aside.c. */
 typedef struct {
   CUstream stream;
-  CUevent handover;
   GeoDeviceBuffer frames;
-  gboolean must_wait; /* the other stream has changed something that it may read */
-} Aside;
-/* A kernel that was compiled for one metric. Its function is NULL if that failed. */
-typedef struct {
-  const char *source;
-  int kernel;
-  CUmodule module;
-  CUfunction function;
-} CompiledKernel;
+  gboolean must_wait; /* the main stream has changed something that it may read */
+} Stream;
 
 typedef struct {
   GeoBackend base;
@@ -60,16 +51,13 @@ typedef struct {
   CUfunction kernels[KERNELS];
   GArray *compiled;             /* CompiledKernels, or NULL */
   int resident_blocks[KERNELS]; /* on a multiprocessor; 0 until it is needed */
-  CUstream work, downloads;
-  Aside aside;
-  CUevent rendered;
+  Stream streams[GEO_STREAMS];
+  GeoStream current;
+  CUstream work, downloads; /* the first is the current one */
+  CUevent rendered, handover;
   Batch batches[GEO_BATCHES_IN_FLIGHT];
   guint ended, waited;
-  GeoDeviceBuffer work_list, frames, saved_state, sums;
-  struct {
-    CUstream stream;
-    CUevent handover;
-  } branch;
+  GeoDeviceBuffer work_list, saved_state, sums;
   Readback *readback;
   int multiprocessors;
   double queued_seconds; /* by the estimate, since the host last waited */
@@ -95,12 +83,6 @@ static inline CUresult leave_context(const CudaBackend *cuda, CUresult result) {
 static inline Batch *open_batch(CudaBackend *cuda) {
   return &cuda->batches[cuda->ended % GEO_BATCHES_IN_FLIGHT];
 }
-
-/* branch.c */
-
-gboolean geo_cuda_start_branch(CudaBackend *cuda);
-void geo_cuda_clear_branch(CudaBackend *cuda);
-void geo_cuda_branch(GeoBackend *backend, GeoBranchStep step);
 
 /* kernels.c */
 
@@ -150,11 +132,13 @@ gboolean geo_cuda_finish_launches(CudaBackend *cuda);
 
 void geo_cuda_sum_maps(GeoBackend *backend, const GeoSumTask *tasks, guint count);
 
-/* aside.c */
+/* streams.c */
 
-gboolean geo_cuda_start_aside(CudaBackend *cuda);
-void geo_cuda_clear_aside(CudaBackend *cuda);
-void geo_cuda_work_aside(GeoBackend *backend, gboolean begins);
+gboolean geo_cuda_create_streams(CudaBackend *cuda);
+void geo_cuda_destroy_streams(CudaBackend *cuda);
+/* Call it on writing anything that kernels of the other streams may read. */
+void geo_cuda_note_change(CudaBackend *cuda);
+void geo_cuda_use_stream(GeoBackend *backend, GeoStream stream);
 
 /* timing.c */
 

@@ -11,7 +11,7 @@ foreach unit, arguments : units
     command: embed + ['-DSYMBOL=geo_fatbin_' + unit])
 endforeach
 
-kernel_sources += files('aside.c', 'backend.c', 'branch.c', 'driver.c', 'kernels.c', 'shapes.c', 'slicing.c',
-  'sums.c', 'timing.c')
+kernel_sources += files('backend.c', 'driver.c', 'kernels.c', 'shapes.c', 'slicing.c',
+  'streams.c', 'sums.c', 'timing.c')
 kernel_deps += [cuda_headers_dep, dependency('gmodule-no-export-2.0')]
 subdir('runtime')

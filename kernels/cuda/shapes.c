@@ -77,7 +77,8 @@ static void run_listed(CudaBackend *cuda, Work work, const GeoFrame *frame) {
 }
 
 static GeoFrameList upload_frames(CudaBackend *cuda, const GeoFrame *frames, int count) {
-  void *memory = geo_device_buffer_reserve(&cuda->base, &cuda->frames, count * sizeof *frames, "cameras");
+  void *memory = geo_device_buffer_reserve(&cuda->base, &cuda->streams[cuda->current].frames,
+                                           count * sizeof *frames, "cameras");
   cuda->base.upload(&cuda->base, memory, frames, count * sizeof *frames);
   return (GeoFrameList){memory, count};
 }
@@ -191,7 +192,8 @@ void geo_cuda_launch(GeoBackend *backend, const GeoLaunch *launch) {
     geo_cuda_run_bands(cuda, &work, grid_over(frame->lens.across, frame->lens.rows, 2, 1, GEO_BLOCK_THREADS));
     break;
   case GEO_SHAPE_PASS:
-    cuda->aside.must_wait |= launch->kernel->stage == GEO_STAGE_SKY_PASS;
+    if (launch->kernel->stage == GEO_STAGE_SKY_PASS)
+      geo_cuda_note_change(cuda);
     work = (Work){work.kernel, detail, .rays = launch->pixel_cost * launch->width * launch->height};
     geo_cuda_run_bands(cuda, &work,
                        grid_over(launch->width, launch->height, GEO_BLOCK_THREADS, 1, GEO_BLOCK_THREADS));

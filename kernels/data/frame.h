@@ -49,6 +49,7 @@ typedef struct {
   int lens_samples; /* of a pixel at each instant where the lens is smooth, 1 or 4; 0 to trace every ray */
   /* With an open shutter each quad of a level has its own instant, after one for the trail to start from. */
   float shutter_time; /* M */
+  float ring_sweep; /* how far the photon rings may move from their place in the middle instant, in pixels */
   int blurred, first_instant[GEO_LEVELS];
 } GeoSampling;
 

@@ -30,8 +30,10 @@ typedef struct {
   int first[GEO_LEVELS], count[GEO_LEVELS];
 } GeoPixelList;
 
-/* Work that is given between ENTER and JOIN waits only for what was given before FORK. */
-typedef enum { GEO_BRANCH_FORK, GEO_BRANCH_ENTER, GEO_BRANCH_JOIN } GeoBranchStep;
+/* Work on another stream may overtake the main one's launches, but for a sky's passes. Go back to the main
+ * stream after it, which then waits. The stream of rays also waits then, for all that the main one has been
+ * given. */
+typedef enum { GEO_STREAM_MAIN, GEO_STREAM_SURVEYS, GEO_STREAM_RAYS, GEO_STREAMS } GeoStream;
 
 typedef struct GeoBackend GeoBackend;
 
@@ -57,12 +59,9 @@ struct GeoBackend {
   void (*read_and_clear)(GeoBackend *backend, void *to, void *from, gsize size);
 
   void (*launch)(GeoBackend *backend, const GeoLaunch *launch);
-  /* Work between a call that begins and one that does not may overtake earlier launches, but for a sky's
-   * passes. NULL if nothing would be gained. */
-  void (*work_aside)(GeoBackend *backend, gboolean begins);
+  void (*use_stream)(GeoBackend *backend, GeoStream stream); /* NULL if nothing would be gained */
   /* The most that the Hamiltonian integrator should take at a time. */
   int (*chunk_rays)(GeoBackend *backend);
-  void (*branch)(GeoBackend *backend, GeoBranchStep step); /* NULL if nothing would be gained */
   /* Finishes before it returns. */
   void (*list_pixels)(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *list);
   /* Maps of one size. NULL where the memory is the host's. */
@@ -80,9 +79,9 @@ struct GeoBackend {
 GeoBackend *geo_cpu_backend_new(int threads, GeoSimd simd, GError **error);
 GeoBackend *geo_cuda_backend_new(gpointer context, GError **error);
 
-static inline void geo_backend_branch(GeoBackend *backend, GeoBranchStep step) {
-  if (backend->branch)
-    backend->branch(backend, step);
+static inline void geo_backend_use_stream(GeoBackend *backend, GeoStream stream) {
+  if (backend->use_stream)
+    backend->use_stream(backend, stream);
 }
 
 void geo_backend_free(GeoBackend *backend);

@@ -7,6 +7,8 @@
 
 /* Edges that move by more than this many pixels between instants show as steps. */
 #define PIXELS_PER_INSTANT 1.5
+/* A ring that sweeps farther is too faint for its beads to show. */
+#define WIDEST_RING_SWEEP 8
 #define SHADOW_RADIUS 5.2
 /* About that of a binary's holes, in c. */
 #define HOLE_SPEED 0.15
@@ -62,6 +64,10 @@ GeoSampling geo_plan_sampling(const GeoCamera *camera, const GeoLook *look, int 
     while (sampling.min_level < sampling.max_level &&
            travel > PIXELS_PER_INSTANT * quads_at(sampling.min_level))
       sampling.min_level++;
+    sampling.ring_sweep = (float)fmin(travel / 2, WIDEST_RING_SWEEP);
+    /* A thin ring that sweeps over many pixels is met by few of each one's rays, and would be beaded. */
+    if (travel > PIXELS_PER_INSTANT * quads_at(2))
+      sampling.max_level = GEO_LEVELS - 1, sampling.boost = 1;
   }
   for (int level = sampling.min_level, instant = 1; level <= sampling.max_level; level++) {
     sampling.first_instant[level] = instant;

@@ -51,53 +51,78 @@ static gboolean has_sharp_edges(const GeoFrame *frame) {
   return (geo_has_thin_disk(frame) && sharp_disk) || frame->sky.has_edges || frame->far_sky.has_edges;
 }
 
-void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *chunks, GeoFrame *frame) {
-  const GeoSampling *sampling = &frame->sampling;
+/* Makes each of the two streams wait for what the other has been given. */
+static void meet(GeoBackend *backend) {
+  geo_backend_use_stream(backend, GEO_STREAM_RAYS);
+  geo_backend_use_stream(backend, GEO_STREAM_MAIN);
+}
+
+/* Nodes are traced while the pass before is shaded. The frame's first are also fitted then, since only the
+ * last frame's glare and developing can still be running. */
+static void run_pass(GeoBackend *backend, const GeoChunks *chunks, const GeoFrame *band, double share) {
+  const gboolean fits_ahead = band->lens.passes == 1 && band->lens.first_row == 0;
+  geo_backend_use_stream(backend, GEO_STREAM_RAYS);
+  trace_nodes(backend, chunks, *band, band->lens.pass < 0 ? share : share / 4);
+  if (fits_ahead)
+    launch(backend, GEO_STAGE_FIT, band, share / 4);
+  geo_backend_use_stream(backend, GEO_STREAM_MAIN);
+  if (band->lens.pass < 0)
+    return;
+  if (!fits_ahead) {
+    launch(backend, GEO_STAGE_FIT, band, share / 4);
+    meet(backend);
+  }
+  if (band->lens.star_capacity > 0)
+    launch(backend, GEO_STAGE_LIST_STARS, band, 0);
+  launch(backend, GEO_STAGE_INTERPOLATE, band, share / 2);
+}
+
+static void *reserve(GeoBackend *backend, GeoDeviceBuffer *buffer, gsize count, gsize size) {
+  return geo_device_buffer_reserve(backend, buffer, MAX(count, 1) * size, "the lens");
+}
+
+static GeoLens lay_out(GeoLensMemory *memory, GeoBackend *backend, const GeoFrame *frame) {
   const int across = geo_cells_in(frame->width), down = geo_cells_in(frame->height);
   const int most = MAX(MIN(backend->chunk_rays(backend) / 4, MAX_BAND_CELLS) / across, 1);
-  const int bands = (down + most - 1) / most, grids = sampling->blurred ? 2 : 1;
+  const int bands = (down + most - 1) / most, stars = across * down > MANY_CELLS ? FEW_STARS : MANY_STARS;
   GeoLens lens = {.across = across,
                   .may_refine = has_sharp_edges(frame),
+                  .star_capacity = frame->sky.lods + frame->far_sky.lods > 0 ? stars : 0,
                   .rows = (down + bands - 1) / bands,
-                  .passes = sampling->blurred ? 1 << (2 * sampling->min_level - 2) : 1};
+                  .passes = frame->sampling.blurred ? 1 << (2 * frame->sampling.min_level - 2) : 1};
+  const gsize cells = (gsize)across * lens.rows;
+  lens.traced = reserve(backend, &memory->traced, (gsize)across * down, sizeof *lens.traced);
+  lens.cells = reserve(backend, &memory->cells, cells, sizeof *lens.cells);
+  lens.stars = reserve(backend, &memory->stars, cells * lens.star_capacity, sizeof *lens.stars);
+  return lens;
+}
+
+void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *chunks, GeoFrame *frame) {
+  const GeoSampling *sampling = &frame->sampling;
+  const GeoLens lens = lay_out(memory, backend, frame);
+  /* With an open shutter, one more instant gives the trails their start. */
+  const int down = geo_cells_in(frame->height), starts = sampling->blurred ? 1 : 0;
   const gsize floats = (gsize)4 * nodes_of(&lens).items * geo_record_fields(frame);
-  lens.traced = geo_device_buffer_reserve(backend, &memory->traced,
-                                          (gsize)across * down * sizeof *lens.traced, "the lens");
-  lens.cells = geo_device_buffer_reserve(backend, &memory->cells,
-                                         (gsize)across * lens.rows * sizeof *lens.cells, "the lens");
-  lens.star_capacity = frame->sky.lods + frame->far_sky.lods == 0 ? 0
-                       : across * down > MANY_CELLS               ? FEW_STARS
-                                                                  : MANY_STARS;
-  lens.stars = geo_device_buffer_reserve(
-      backend, &memory->stars, ((gsize)across * lens.rows * lens.star_capacity + 1) * sizeof *lens.stars,
-      "the lens");
-  float *records =
-      geo_device_buffer_reserve(backend, &memory->nodes, grids * floats * sizeof *records, "the lens");
-  if (!lens.traced || !lens.cells || !lens.stars || !records)
+  float *records = reserve(backend, &memory->nodes, (1 + starts) * floats, sizeof *records);
+  if (backend->error)
     return;
   frame->lens = lens;
+  /* An integrator's queue of tasks may be in use until the last frame ends. */
+  if (GEO_TRACER_INTEGRATES(frame->tracer))
+    meet(backend);
 
   GeoFrame band = *frame;
-  const double share = backend->share / (bands * lens.passes);
+  const double share = backend->share / (lens.passes + starts) / down;
   for (; band.lens.first_row < down && geo_backend_report_progress(backend, 0);
        band.lens.first_row += lens.rows) {
     band.lens.rows = MIN(lens.rows, down - band.lens.first_row);
     band.chunk = nodes_of(&band.lens);
-    /* With an open shutter, one more instant gives the trails their start. */
-    for (int grid = 0; grid < lens.passes + grids - 1; grid++) {
-      band.lens.pass = grid - (grids - 1);
+    for (int grid = 0; grid < lens.passes + starts; grid++) {
+      band.lens.pass = grid - starts;
       band.lens.earlier_records = band.chunk.records;
       band.chunk.records = records + grid % 2 * floats;
       band.chunk.instant = sampling->blurred ? sampling->first_instant[sampling->min_level] + grid : 0;
-      trace_nodes(backend, chunks, band, band.lens.pass < 0 ? 0 : share / 4);
-      if (band.lens.pass < 0)
-        continue;
-      launch(backend, GEO_STAGE_FIT, &band, share / 4);
-      if (band.lens.pass + 1 == lens.passes && band.lens.first_row + lens.rows >= down)
-        geo_backend_branch(backend, GEO_BRANCH_FORK);
-      if (lens.star_capacity > 0)
-        launch(backend, GEO_STAGE_LIST_STARS, &band, 0);
-      launch(backend, GEO_STAGE_INTERPOLATE, &band, share / 2);
+      run_pass(backend, chunks, &band, share * band.lens.rows);
     }
   }
 }

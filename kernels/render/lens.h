@@ -12,6 +12,7 @@ static inline gboolean geo_frame_has_lens(const GeoFrame *frame) {
   return frame->sampling.lens_samples > 0 && frame->medium.kind == GEO_MEDIUM_NONE;
 }
 
-/* Leaves frame->lens.traced for the stages that follow, and forks the back end once that is known. */
+/* Leaves frame->lens.traced for the stages that follow. The stream of rays then waits for no more than that.
+ */
 void geo_lens_run(GeoLensMemory *memory, GeoBackend *backend, const GeoChunks *chunks, GeoFrame *frame);
 void geo_lens_clear(GeoLensMemory *memory, GeoBackend *backend);

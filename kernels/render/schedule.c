@@ -103,13 +103,13 @@ static void gather_light(GeoSchedule *schedule, GeoFrame *frame) {
     return;
   }
   run(schedule, GEO_STAGE_INTERPOLATE, frame, 1, GEO_PHASE_TRACE);
-  geo_backend_branch(schedule->backend, GEO_BRANCH_ENTER);
+  geo_backend_use_stream(schedule->backend, GEO_STREAM_RAYS);
   run(schedule, GEO_STAGE_TRACE, frame, 1, GEO_PHASE_REFINE);
   if (frame->lens.may_refine)
-    geo_backend_branch(schedule->backend, GEO_BRANCH_JOIN);
+    geo_backend_use_stream(schedule->backend, GEO_STREAM_MAIN);
   run(schedule, GEO_STAGE_REFINE, frame, 1, GEO_PHASE_REFINE);
   if (!frame->lens.may_refine)
-    geo_backend_branch(schedule->backend, GEO_BRANCH_JOIN);
+    geo_backend_use_stream(schedule->backend, GEO_STREAM_MAIN);
 }
 
 void geo_schedule_add(GeoSchedule *schedule, GeoFrame *frame, double share) {

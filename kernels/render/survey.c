@@ -95,10 +95,8 @@ void geo_surveys_flush(GeoSurveys *surveys) {
   GeoBackend *backend = surveys->backend;
   if (surveys->to_trace->len == 0)
     return;
-  if (backend->work_aside)
-    backend->work_aside(backend, TRUE);
+  geo_backend_use_stream(backend, GEO_STREAM_SURVEYS);
   launch_all(backend, GEO_STAGE_DRAFT, surveys->to_trace);
   launch_all(backend, GEO_STAGE_METER, surveys->to_meter);
-  if (backend->work_aside)
-    backend->work_aside(backend, FALSE);
+  geo_backend_use_stream(backend, GEO_STREAM_MAIN);
 }

@@ -13,7 +13,6 @@ typedef struct {
   real theta, phi, sin_theta;
   Ellipse footprint; /* J J^T, where J takes a step between samples to the sky */
   Ellipse trail;     /* the same for the step between instants */
-  real widening;     /* of the footprint, where motion leaves a sample standing for more of its pixel */
 } SkyPatch;
 
 /* Beyond this width a footprint is no longer an ellipse, and gets the sky's mean light over this much. */
@@ -65,11 +64,10 @@ GEO_FN SkyPatch sky_patch(Vec3 n, Vec3 across, Vec3 down, mask known) {
   patch.footprint.mixed = vselect(known, sum.mixed, 0.0f);
   patch.footprint.east = vselect(known, sum.east, widest);
   patch.trail.south = patch.trail.mixed = patch.trail.east = splat(0.0f);
-  patch.widening = splat(1.0f);
   return patch;
 }
 
 /* What a pattern on the sky is to be averaged over. */
 GEO_FN Ellipse filter_of(const SkyPatch *patch) {
-  return ellipse_sum(patch->footprint, patch->widening, patch->trail, splat(1.0f));
+  return ellipse_sum(patch->footprint, splat(1.0f), patch->trail, splat(1.0f));
 }

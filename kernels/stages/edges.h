@@ -20,7 +20,6 @@ enum { HIT_ID_HORIZON = 1, HIT_ID_SKY = 2, HIT_ID_FAR_SKY = 10, HIT_ID_DISK = 16
 #define REQUEST_SPREADS 4
 #define PEAK_LEVEL 3
 #define SMALL_FRAME_WIDTH 1000
-#define FILTERED_THRESHOLD 120
 /* The word of a cell of the lens that does not fit. */
 #define TRACED_CELL (1 << REQUESTED_LEVEL_SHIFT)
 
@@ -93,9 +92,11 @@ GEO_FN vint pixel_level(const GeoFrame *frame, vint column, vint row) {
   /* A whole image of the disk may hide in an edge, unless that is the disk's own rim or the lens is smooth.
    */
   const mask hiding = traced & on_edge & ((changes & HIT_ID_DISK) == 0u);
-  /* Where the lens is smooth, the disk's gas is filtered well enough. */
-  const mask filtered = mask_not(traced | on_edge) & ((here >> HIT_ID_SHIFT & HIT_ID_DISK) != 0u);
-  const vint slight = vselect_int(filtered, FILTERED_THRESHOLD, threshold), sharp = 3 * slight;
+  /* The disk's gas has been filtered, so a bend there counts only as the sign of an edge behind it. */
+  const mask filtered = mask_not(on_edge) & ((here >> HIT_ID_SHIFT & HIT_ID_DISK) != 0u) &
+                        (splat_int(frame->medium.kind) == GEO_MEDIUM_NONE);
+  const vint slight = vselect_int(filtered, vselect_int(traced, 2 * threshold, 7 * threshold), threshold),
+             sharp = 3 * slight;
   vint level = vselect_int(on_edge & (bend > sharp), 3,
                            vselect_int(hiding | (on_edge & (bend > slight)) | (bend > sharp), 2,
                                        vselect_int((traced & on_edge) | (bend > slight), 1, 0)));

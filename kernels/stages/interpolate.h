@@ -115,7 +115,8 @@ GEO_FN void prefetch_cell(const GeoCell *cell, const GeoCellStar *stars, GeoCell
   const int layers = (header.layers > 0) + (header.layers > 0xffu) + (header.layers > 0xffffu);
   const vint word = thread * WORDS(GeoPatch);
   const bool shows_sky = header.status == GEO_HIT_SKY || header.status == GEO_HIT_FAR_SKY;
-  if (any_lane(word >= (shows_sky ? 0 : WORD_OF(GeoCell, layers))) && any_lane(word < WORD_OF(GeoCell, layers) + layers * WORDS(GeoCellLayer)))
+  if (any_lane(word >= (shows_sky ? 0 : WORD_OF(GeoCell, layers))) &&
+      any_lane(word < WORD_OF(GeoCell, layers) + layers * WORDS(GeoCellLayer)))
     prefetch((const float *)cell, word);
   if (any_lane(thread < header.stars))
     prefetch((const float *)stars, thread * WORDS(GeoCellStar));
@@ -142,8 +143,12 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
                             false, finds_edges, stars, header.stars};
   place.filter = filter;
 
-  /* Flames are filtered over the pixel, so all its samples share them. */
   vint column = cell_column * GEO_CELL_SIDE + right, row = cell_row * GEO_CELL_SIDE + down;
+  const mask inside = (column < frame->width) & (row < frame->height);
+  if (blurred && lens->pass > 0 && any_lane(inside & (right < 3)))
+    prefetch(frame->light.values, right * frame->light.plane_pitch + row * frame->light.pitch + column);
+
+  /* Flames are filtered over the pixel, so all its samples share them. */
   Sample front;
   sample_start(&front);
   if (frame_uses(frame, features, NEAR_DISK)) {
@@ -170,7 +175,6 @@ GEO_FN void interpolate_pixel(const GeoFrame *frame, GeoFeatures features, int c
       add_to_mean(&mean, &sample, i);
   }
 
-  const mask inside = (column < frame->width) & (row < frame->height);
   if (finds_edges)
     scatter_uint(frame->edge_buffer, row * frame->light.pitch + column, edge_word(frame, &mean, splat_int(0)),
                  inside);

@@ -40,7 +40,10 @@ GEO_FN RayOrigin ray_origin(const GeoFrame *frame, GeoFeatures features, RayInde
     /* With an open shutter, a first pass gives the trails their start. */
     int cell[2];
     lattice_cell(chunk->level, blurred && index.pass > 0 ? index.pass - 1 : index.pass, cell);
-    lattice_offset(chunk->level, cell, index.corner, offset);
+    if (blurred)
+      lattice_spanning_offset(chunk->level, cell, index.corner, offset);
+    else
+      lattice_offset(chunk->level, cell, index.corner, offset);
     instant = blurred ? frame->sampling.first_instant[chunk->level] + index.pass : 0;
   }
   const RayOrigin origin = {viewpoint_at(frame, features, blurred, instant),

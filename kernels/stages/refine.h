@@ -6,14 +6,18 @@
 #include "kernels/stages/sample.h"
 
 /* Lays out quad number `index` of a pixel. `cell` holds that of the quad before. */
-GEO_FN void place_quad(Quad *quad, vint column, vint row, int level, int index, int cell[2]) {
+GEO_FN void place_quad(Quad *quad, vint column, vint row, int level, int index, bool blurred, int cell[2]) {
   const int before[2] = {cell[0], cell[1]};
   lattice_cell(level, index, cell);
-  quad->moved_across = (float)(2 * (cell[0] - before[0])),
-  quad->moved_down = (float)(2 * (cell[1] - before[1]));
+  const float per_cell = 2 / (float)(1 << level);
+  quad->moved_across = per_cell * (float)(cell[0] - before[0]),
+  quad->moved_down = per_cell * (float)(cell[1] - before[1]);
   FOR_EACH_PART (part) {
     float offset[2];
-    lattice_offset(level, cell, quad_corner(part), offset);
+    if (blurred)
+      lattice_spanning_offset(level, cell, quad_corner(part), offset);
+    else
+      lattice_offset(level, cell, quad_corner(part), offset);
     quad->column[part] = to_real(column) + offset[0], quad->row[part] = to_real(row) + offset[1];
   }
 }
@@ -60,13 +64,14 @@ GEO_FN bool refinement_advance(Refinement *refinement, const GeoFrame *frame, Ge
   const int instant = blurred ? frame->sampling.first_instant[pixel->level] + 1 + index : 0;
   const float rays = (float)(4 * quads);
   Quad quad;
-  quad.star_variance = star_variance_among(frame, rays);
+  quad.star_variance = star_variance_among(frame, rays) * (blurred ? 4 / rays : 1);
   quad.counted = pixel->listed, quad.instants = (float)quads;
-  quad.steps = (float)(1 << pixel->level), quad.starts_trails = blurred && index < 0;
+  quad.steps = blurred ? 2 : (float)(1 << pixel->level), quad.starts_trails = blurred && index < 0;
   quad.duration = blurred ? frame->sampling.shutter_time / (float)quads : 0;
   quad.view = viewpoint_at(frame, features, blurred, instant);
   quad.record = pixel->record + 4 * (index + blurred) * frame->chunk.items;
-  place_quad(&quad, pixel->column, pixel->row, pixel->level, index < 0 ? 0 : index, refinement->cell);
+  place_quad(&quad, pixel->column, pixel->row, pixel->level, index < 0 ? 0 : index, blurred,
+             refinement->cell);
   Sample sample[QUAD_PARTS];
   sample_quad(frame, features, &quad, false, blurred ? refinement->trail : NULL, sample);
   if (!blurred || index >= 0)

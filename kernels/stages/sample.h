@@ -103,9 +103,6 @@ GEO_FN void shade_sky(const GeoFrame *frame, GeoFeatures features, int status, c
                                    vec3_add(vec3_scale(across, sideways), vec3_scale(down, downwards)));
         const mask known = trail[part].known & (dot(step, step) < WIDEST_FOOTPRINT * WIDEST_FOOTPRINT);
         patch.trail = ellipse_of_step(&patch, vec3_select(known, step, vec3(0.0f, 0.0f, 0.0f)));
-        const real motion =
-            (patch.trail.south + patch.trail.east) * recip(patch.footprint.south + patch.footprint.east);
-        patch.widening = vmin(1.0f + 4.0f * motion, quad->instants);
       }
       const SkyFilter filter = {quad->star_variance, 4 * quad->instants >= 1 << 2 * PEAK_LEVEL, finds_edges,
                                 NULL, GEO_UNLISTED_STARS};

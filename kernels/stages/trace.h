@@ -7,7 +7,7 @@
 #include "kernels/stages/sample.h"
 
 GEO_FN vint requested_level_of(const GeoFrame *frame, const Sample *sample) {
-  const real distance = sample->edge_distance;
+  const real distance = sample->edge_distance - frame->sampling.ring_sweep;
   vint requested_level =
       vselect_int(distance < 1.0f, 3, vselect_int(distance < 3.0f, 2, vselect_int(distance < 6.0f, 1, 0)));
   /* A quad's one-sided differences would make a star that is barely a pixel wide twinkle. */

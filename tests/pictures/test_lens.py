@@ -31,7 +31,7 @@ def rays_a_pixel(camera, tracer, width, height):
         ({"distance": 3, "yaw": 120, "fov": 100}, {}),
         ({"projection": "equirectangular", "pitch": 40}, {}),
         ({"projection": "fisheye", "fov": 180}, {}),
-        ({"metric": "wormhole", "spin": 0, "distance": 5, "inclination": 70}, {}),
+        ({"metric": "wormhole", "spin": 0, "distance": 20, "inclination": 70}, {}),
     ],
     ids=["kerr", "hamiltonian", "near", "panorama", "dome", "wormhole"],
 )
