@@ -43,7 +43,7 @@ typedef struct {
   gboolean must_wait; /* the main stream has changed something that it may read */
 } Stream;
 
-* A kernel that was compiled for one metric. Its function is NULL if that failed. */
+/* A kernel that was compiled for one metric. Its function is NULL if that failed. */
 typedef struct {
   const char *source;
   int kernel;
