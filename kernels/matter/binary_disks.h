@@ -11,8 +11,10 @@
 #define NARROWEST_SPAN 0.01f
 /* Of the temperature in a picture, for the circumbinary disk. */
 #define CIRCUMBINARY_HEAT 0.8f
-/* (1 / u^t)^2. In the last orbits, a fast spin's innermost gas would outrun light. */
+/* (1 / u^t)^2. In the last orbits, a fast spin's innermost gas would outrun light. Below the first of these
+ * it has fallen in, and in a picture it fades from the second. */
 #define LEAST_GAS_NORM 0.02f
+#define FADING_GAS_NORM 0.1f
 
 /* The disk that a place belongs to, or is beyond the outer edge of. */
 typedef struct {
@@ -60,7 +62,8 @@ GEO_FN BinaryDisk nearest_binary_disk(const GeoBinaryDisks *disks, const BinaryF
 
 /* The energy that the gas measures of a photon with the covariant momentum (-energy, p). The gas circles as
  * it would round its centre alone, and moves with that. */
-GEO_FN real binary_gas_energy(const BinaryField *field, const BinaryDisk *disk, real energy, Vec3 p) {
+GEO_FN real binary_gas_energy(const BinaryField *field, const BinaryDisk *disk, real energy, Vec3 p,
+                              real *norm) {
   const Hole *centre = &disk->centre;
   const real root = vsqrt(centre->mass),
              rate = root * recip(disk->radius * vsqrt(disk->radius) + centre->spin.z * root);
@@ -68,11 +71,11 @@ GEO_FN real binary_gas_energy(const BinaryField *field, const BinaryDisk *disk, 
   const Vec3 circling = vec3(-rate * disk->at.y, rate * disk->at.x, 0.0f);
   const real along = along_velocity(centre, circling), u_t = gamma * (1.0f + along);
   const Vec3 u = plus_velocity(centre, circling, gamma + square(gamma) * recip(gamma + 1.0f) * along);
-  real norm = square(u_t) - dot(u, u);
+  *norm = square(u_t) - dot(u, u);
   UNROLLED
   for (int i = 0; i < 2; i++)
-    norm -= field->terms[i].f * square(field->terms[i].k_t * u_t + dot(field->terms[i].k, u));
-  return (energy * u_t - dot(p, u)) * vrsqrt(vmax(norm, LEAST_GAS_NORM));
+    *norm -= field->terms[i].f * square(field->terms[i].k_t * u_t + dot(field->terms[i].k, u));
+  return (energy * u_t - dot(p, u)) * vrsqrt(vmax(*norm, LEAST_GAS_NORM));
 }
 
 /* For light that crosses the plane at x with the momentum `size` times n. Gives the lanes that hit. The delay
@@ -80,21 +83,23 @@ GEO_FN real binary_gas_energy(const BinaryField *field, const BinaryDisk *disk, 
 GEO_FN mask binary_disk_hit(const GeoFrame *frame, const GeoDynamicPlan *plan, real time, Vec3 x, Vec3 n,
                             real size, DiskHit *hit) {
   BinaryField field;
-  real flow[GEO_FLOW_OUTPUTS];
+  real flow[GEO_FLOW_OUTPUTS], norm;
   binary_field(&plan->binary, time, x, &field);
   binary_flow_of(field.holes, field.terms, n, splat(0.0f), flow);
   const BinaryDisk disk = nearest_binary_disk(&plan->disks, &field, x);
-  const real emitted = vmax(binary_gas_energy(&field, &disk, flow[GEO_FLOW_ENERGY], n), 1e-3f);
+  const real emitted = vmax(binary_gas_energy(&field, &disk, flow[GEO_FLOW_ENERGY], n, &norm), 1e-3f);
+  const mask orbits = norm > LEAST_GAS_NORM;
   hit->radius = disk.radius, hit->azimuth = vatan2(disk.at.y, disk.at.x);
   hit->redshift = recip(emitted * size), hit->cos_emission_angle = vmin(vabs(n.z) * recip(emitted), 1.0f);
   hit->delay = -time, hit->angular_velocity = hit->polar_delay = splat(0.0f);
   if (!frame->chunk.records)
-    return (disk.place >= 0.0f) & (disk.place <= 1.0f);
+    return orbits & (disk.place >= 0.0f) & (disk.place <= 1.0f);
 
   /* The frame's disk shows the whole of this shift, which is all that sets one disk's heat apart. */
-  hit->redshift = disk.heat * vpow(vmin(hit->redshift, 8.0f), plan->disks.beaming);
+  const real fade = vmin((norm - LEAST_GAS_NORM) * (1 / (FADING_GAS_NORM - LEAST_GAS_NORM)), 1.0f);
+  hit->redshift = fade * disk.heat * vpow(vmin(hit->redshift, 8.0f), plan->disks.beaming);
   hit->radius = vexp2(frame->disk.log2_inner + vmin(disk.place / frame->disk.inverse_log2_span, 9.0f));
   hit->azimuth += disk.turn, hit->delay = -disk.lead - disk.pace * time;
   hit->angular_velocity = recip(hit->radius) * vrsqrt(hit->radius);
-  return (disk.place < NEVER) & is_on_disk(frame, recip(hit->radius));
+  return orbits & (disk.place < NEVER) & is_on_disk(frame, recip(hit->radius));
 }

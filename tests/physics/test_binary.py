@@ -80,6 +80,13 @@ def test_interpolated_rays_give_the_picture_that_traced_ones_do(backend):
     assert np.abs(normal["disk"] - traced["disk"]).mean() < 0.01 * traced["disk"].mean()
 
 
+def test_no_gas_outruns_light_in_the_last_orbits(backend):
+    spins = {"primary_mass": 0.55, "primary_spin_z": 0.85, "secondary_spin_z": 0.8}
+    camera = {"metric": "binary", "separation": 6, "distance": 30, "inclination": 70, "fov": 40} | spins
+    rays = ray_map(camera, {"backend": backend}, WIDTH, HEIGHT)
+    assert 1 < rays["redshift"][(rays["hit"] == DISK) & (rays["disk_r"] < 3)].max() < 8
+
+
 def test_the_default_picture_is_well_exposed(backend):
     binary, kerr = (video_frame(camera, {"backend": backend})[..., :3].mean() for camera in ({"metric": "binary"}, {}))
     assert 0.5 < binary / kerr < 2
