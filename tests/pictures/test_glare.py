@@ -84,7 +84,9 @@ def test_the_glow_does_not_jump_as_its_source_leaves(tracer):
 
 def test_it_is_the_same_at_every_quality_of_live_pacing(tracer):
     def glow(settings):
-        return luminance(glare_of({"motion": "none", "distance": 80}, tracer | {"samples": 0, "disk-turbulence": 0} | settings))[:30]
+        return luminance(
+            glare_of({"motion": "none", "distance": 80}, tracer | {"samples": 0, "disk-turbulence": 0} | settings)
+        )[:30]
 
     best = glow({"quality": "best"})
     assert glow({"quality": "normal"}) == pytest.approx(best, rel=0.03)
