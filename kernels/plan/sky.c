@@ -21,7 +21,7 @@
  * latitude. Before the user's own turn it gets this yaw, pitch and roll, which put a dusty stretch of the
  * Milky Way behind the hole in the default view, and its centre well to one side. The far galaxy is only
  * tilted. */
-static const double galaxy_angles[3] = {17.7 * DEGREE, 13 * DEGREE, -30 * DEGREE};
+static const double galaxy_angles[3] = {15.6 * DEGREE, 12.85 * DEGREE, -30 * DEGREE};
 static const double far_galaxy_angles[3] = {0, 0, -24 * DEGREE};
 
 /* The sky turns as a camera at azimuth 0 would: its centre is that camera's forward, -x. */
