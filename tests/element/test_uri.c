@@ -74,7 +74,8 @@ static void test_player_seeks_to_the_frames_of_a_pipeline(gconstpointer name) {
 
 static void test_preset_comes_first_and_a_new_uri_starts_afresh(void) {
   g_autoptr(GPtrArray) expected =
-      render("num-buffers=2", "disk-surface=marked beaming=0 bloom=0 disk-outer=12 sky=none dither=false");
+      render("num-buffers=2", "disk-surface=marked beaming=0 auto-exposure=0 bloom=0 tone-map=filmic "
+                              "disk-outer=12 sky=none dither=false");
   g_autoptr(TestPipeline) pipeline =
       test_pipeline_new("geodesicsrc name=source uri=" URI " ! " VIDEO " ! " TEST_SINK);
   g_ptr_array_unref(play(pipeline));

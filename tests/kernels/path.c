@@ -137,11 +137,14 @@ static void test_points(gconstpointer distance) {
   geo_camera_set_pose(
       &camera,
       &(GeoCameraPose){.distance = GPOINTER_TO_INT(distance), .inclination = 65, .roll = 20, .fov = 150});
-  const GeoLook look = {
-      .precision = GEO_PRECISION_DOUBLE, .tolerance = 1e-10, .disk_inner = INNER, .disk_outer = OUTER};
+  const GeoLook look = {.precision = GEO_PRECISION_DOUBLE,
+                        .tolerance = 1e-10,
+                        .disk_inner = INNER,
+                        .disk_outer = OUTER,
+                        .crossing = GEO_OPAQUE_DISK};
   const GeoScene scene = {&camera, &look};
   const GeoTarget target = {SIDE, SIDE, 1, .pixels.layout = GEO_LAYOUT_RAY_MAP};
-  GeoFrame frame = {.pixels = target.pixels};
+  GeoFrame frame = {.pixels = target.pixels, .crossing.number = GEO_OPAQUE_DISK};
   GeoView view;
   g_autoptr(GByteArray) viewpoints = g_byte_array_new();
   g_assert_true(geo_plan_view(&scene, &target, &view, &frame, NULL));
