@@ -54,7 +54,8 @@ GEO_FN void photon_to_own_axes(const Viewpoint *centre, Photon *photon) {
 /* Instant 0 is the frame's own time. */
 GEO_FN const Viewpoint *viewpoint_at(const GeoFrame *frame, GeoFeatures features, bool blurred, int instant) {
   if (blurred || frame_uses(frame, features, STEREO_PANORAMA))
-    return (const Viewpoint *)frame->viewpoints + instant * frame->eye_positions;
+    return (const Viewpoint *)((const char *)frame->viewpoints + BY_PRECISION(frame->viewpoints_f32, 0)) +
+           instant * frame->eye_positions;
   return &OPTICS(frame)->viewpoint;
 }
 

@@ -59,6 +59,7 @@ typedef struct {
   int ingoing_chart;    /* whether rays are traced in ingoing coordinates */
   int eye_positions;    /* viewpoints for each instant: 1, or the centre and GEO_EYE_POSITIONS + 1 more */
   int double_precision; /* whether rays are traced in double precision */
+  int viewpoints_f32;   /* the byte of `viewpoints` at which those in single precision begin */
   GeoOptics optics;
   GeoOpticsF64 optics_f64;
   const void

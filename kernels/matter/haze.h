@@ -190,9 +190,6 @@ GEO_FN void add_flames(Foreground *front, const GeoFrame *frame, GeoFeatures fea
 /* For a place in the frame. `duration` is the scene time that the sample stands for. */
 GEO_LARGE_FN Foreground disk_foreground(const GeoFrame *frame, GeoFeatures features, const Viewpoint *view,
                                         real column, real row, float duration) {
-  /* Only the central viewpoint is then at hand in single precision. */
-  if (frame->double_precision)
-    view = &OPTICS(frame)->viewpoint, features &= ~GEO_FEATURE_STEREO_PANORAMA;
   const Photon photon = photon_at(frame, features, view, column, row);
   const Sightline line = sightline_of(frame, view, &photon);
   const real to_plane = -line.height * recip(line.up * frame->disk.haze.clearing);

@@ -165,12 +165,12 @@ void geo_plan_eye(const GeoScene *scene, const GeoView *view, int eye, GeoFrame 
                         view->eyes == 1 ? 0 : 2 * eye - 1, all + (ptrdiff_t)i * frame->eye_positions);
   frame->optics_f64.viewpoint = all[0];
   narrow(&frame->optics_f64, &frame->optics, sizeof frame->optics / sizeof(float));
-  if (count == 1) {
-    g_byte_array_set_size(viewpoints, 0);
-  } else if (!frame->double_precision) {
-    narrow(all, all, viewpoints->len / sizeof(double));
-    g_byte_array_set_size(viewpoints, viewpoints->len / 2);
-  }
+  /* Shading is in single precision even where rays are not. */
+  const guint size = viewpoints->len;
+  frame->viewpoints_f32 = frame->double_precision ? (int)size : 0;
+  g_byte_array_set_size(viewpoints, size + size / 2);
+  narrow(viewpoints->data, viewpoints->data + frame->viewpoints_f32, size / sizeof(double));
+  g_byte_array_set_size(viewpoints, count == 1 ? 0 : frame->viewpoints_f32 + size / 2);
 }
 
 GeoPixels geo_eye_pixels(GeoPixels pixels, const GeoTarget *target, const GeoFrame *frame, int eye) {
