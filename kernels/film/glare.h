@@ -76,12 +76,30 @@ GEO_FN float round_blur(int x, int y) {
   return x && y ? 4.0f / 120 : x || y ? 19.0f / 120 : 28.0f / 120;
 }
 
+/* Between a pole and the nearest row, the light tends to that row's mean. */
+GEO_LARGE_FN Vec3 light_by_pole(const GeoLightImage *image, real across, float down, float from_pole) {
+  Vec3 sum = vec3(0.0f, 0.0f, 0.0f);
+  const float width = (float)image->width;
+  ROLLED
+  for (int quarter = 0; quarter < 4; quarter++) {
+    const real turned = across + 0.25f * (float)quarter * width;
+    sum = vec3_add(
+        sum, vec3_scale(enlarged_light(image, true, vselect(turned < width, turned, turned - width), down),
+                        0.25f * (1 - 2 * from_pole) + (quarter ? 0 : 2 * from_pole)));
+  }
+  return sum;
+}
+
 GEO_FN void spread_pixel(const GeoSpreadPass *pass, vint column, int row) {
   const GeoLightImage *level = &pass->level;
   if (LANE(column, 0) >= level->width)
     return;
-  Vec3 sum = enlarged_light(&pass->wider, pass->spherical, (to_real(column) + 0.5f) * pass->scale[0],
-                            ((float)row + 0.5f) * pass->scale[1]);
+  const real across = (to_real(column) + 0.5f) * pass->scale[0];
+  const float down = ((float)row + 0.5f) * pass->scale[1],
+              from_pole = fminf(down, (float)pass->wider.height - down);
+  Vec3 sum = pass->spherical && from_pole < 0.5f
+                 ? light_by_pole(&pass->wider, across, down, from_pole)
+                 : enlarged_light(&pass->wider, pass->spherical, across, down);
   UNROLLED
   for (int x = -1; x <= 1; x++) {
     const Run run = columns_within(level, pass->spherical, column + x);
