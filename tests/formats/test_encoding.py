@@ -154,7 +154,8 @@ def star_field(tmp_path_factory):
     path = tmp_path_factory.mktemp("stars") / "frames"
     width, height = 320, 180
     video = caps("video/x-raw", format="I420", width=width, height=height, colorimetry="1:4:7:1")
-    path.write_bytes(launch.output_of(*traced({"fov": 20, "yaw": 25}, {"disk": "none"}, frames=6), video))
+    tracer = {"disk": "none", "auto-exposure": 0, "tone-map": "filmic", "exposure": -0.5}
+    path.write_bytes(launch.output_of(*traced({"fov": 20, "yaw": 25}, tracer, frames=6), video))
     parser = element("rawvideoparse", width=width, height=height, colorimetry="1:4:7:1")
     return (element("filesrc", location=path), parser), luma(path.read_bytes())
 

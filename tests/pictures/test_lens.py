@@ -70,7 +70,9 @@ def test_a_hole_between_the_nodes_is_never_lost(backend):
     tracer = PLAIN | {"backend": backend, "disk-outer": 15}
     totals = [
         [
-            light(SCENE | {"distance": 640, "inclination": 40, "yaw": step, "pitch": step}, tracer | sampling, (64, 64)).sum()
+            light(
+                SCENE | {"distance": 640, "inclination": 40, "yaw": step, "pitch": step}, tracer | sampling, (64, 64)
+            ).sum()
             for sampling in ({}, {"samples": 256})
         ]
         for step in np.linspace(0, 6, 5)

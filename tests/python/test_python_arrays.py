@@ -94,7 +94,9 @@ def test_rows_may_differ_in_their_planes_and_precision(gg):
 
 
 def test_keywords_go_over_a_preset(gg):
-    expected = gg.render(**SIZE, sky="none", disk_surface="marked", beaming=0, bloom=0)
+    expected = gg.render(
+        **SIZE, sky="none", disk_surface="marked", beaming=0, bloom=0, auto_exposure=0, tone_map="filmic"
+    )
     assert same(gg.render(**SIZE, sky="none", preset="teaching"), expected)
 
 
