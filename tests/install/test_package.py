@@ -16,7 +16,7 @@ from installation import Installation, succeed
 pytestmark = pytest.mark.skipif(bool(launch.SANITIZER), reason="these tests make builds of their own")
 
 BUILD_TIMEOUT = 1200
-PRESETS = "physical", "cinematic", "teaching", "m87"
+PRESETS = "physical", "cinematic", "teaching", "m87", "classic"
 QUICK_SKY = launch.ROOT / "tests/unit/sky_images/rgb.png"
 
 

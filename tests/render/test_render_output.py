@@ -59,6 +59,7 @@ def test_keyframes_give_the_length_and_properties_win_over_the_preset(tmp_path):
     render(output, *options, frames=None, camera={"spin": 0.9})
     camera = [launch.element("filesrc", location=keys), launch.element("geodesiccamparse", spin=0.9)]
     tracer = TRACER | {"backend": "cpu", "disk-surface": "marked", "bloom": 0, "beaming": 1}
+    tracer |= {"auto-exposure": 0, "tone-map": "filmic"}
     expected = rendering.single_run(tmp_path / "single", ".png", *launch.traced(camera, tracer), *PNG)
     assert len(expected) == 7
     assert rendering.images(output) == expected

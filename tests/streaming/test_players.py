@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 WIDTH, HEIGHT = 32, 18
-CAMERA = {"turn-rate": 300, "duration": 1}
+CAMERA = {"turn-rate": 130, "duration": 1}  # no two frames are a whole square of the grid apart
 TRACER = {"sky": "grid", "quality": "draft"}
 PLAYERS = {
     "playbin": ["gst-launch-1.0", "playbin", "video-sink=fakevideosink", "uri={}"],

@@ -91,6 +91,7 @@ def bound_addresses(script):
 
 def picture(sky="grid"):
     tracer = {"disk-surface": "marked", "beaming": 0, "bloom": 0, "sky": sky}  # the preset "teaching"
+    tracer |= {"auto-exposure": 0, "tone-map": "filmic"}
     return launch.video_frame(CAMERA, tracer, WIDTH, HEIGHT, "I420", colorimetry="bt709", chroma_site="mpeg2")
 
 

@@ -116,7 +116,7 @@ GEO_FN Vec3 from_grid_axes(const real place[GEO_PLACE_FLOATS], real r, const rea
 GEO_FN Plasma grmhd_at(const GeoFrame *frame, const PlasmaPlace *place) {
   const GeoSampledGrid *grid = &frame->plasma.grid;
   Plasma gas;
-  real found[GEO_PLACE_FLOATS], cell[GEO_CELL_FLOATS];
+  real found[GEO_PLACE_FLOATS] = {splat(0.0f)}, cell[GEO_CELL_FLOATS] = {splat(0.0f)};
   read_chart(grid, place, found, &gas.cells);
   read_cells(grid, place, found[GEO_PLACE_RADIAL], found[GEO_PLACE_POLAR], cell);
   gas.density = cell[GEO_CELL_DENSITY], gas.temperature = cell[GEO_CELL_TEMPERATURE],
