@@ -31,6 +31,7 @@ GEO_FN void read_chart(const GeoSampledGrid *grid, const PlasmaPlace *place, rea
   const vint at = (radius * grid->angles + angle) * GEO_PLACE_FLOATS;
   const real last = outwards * southwards,
              weights[4] = {1.0f - outwards - southwards + last, southwards - last, outwards - last, last};
+  float numbers[GEO_PLACE_FLOATS][GEO_LANES];
   FOR_EACH_LANE (lane) {
     const float *first = grid->chart + LANE(at, lane);
     Four corners[4], sum = {0};
@@ -41,10 +42,11 @@ GEO_FN void read_chart(const GeoSampledGrid *grid, const PlasmaPlace *place, rea
     }
     UNROLLED
     for (int i = 0; i < GEO_PLACE_FLOATS; i++)
-      LANE(found[i], lane) = FOUR(sum, i);
+      numbers[i][lane] = FOUR(sum, i);
     LANE(ring_step, lane) = FOUR(corners[2], GEO_PLACE_RADIAL) - FOUR(corners[0], GEO_PLACE_RADIAL);
     LANE(row_step, lane) = FOUR(corners[1], GEO_PLACE_POLAR) - FOUR(corners[0], GEO_PLACE_POLAR);
   }
+  memcpy(found, numbers, sizeof numbers);
   *cells = vec3(ring_step * (1.44269504f * grid->radii_per_octave), row_step * angles_per_radian,
                 (float)grid->columns * grid->periods_per_radian);
 }
@@ -116,7 +118,7 @@ GEO_FN Vec3 from_grid_axes(const real place[GEO_PLACE_FLOATS], real r, const rea
 GEO_FN Plasma grmhd_at(const GeoFrame *frame, const PlasmaPlace *place) {
   const GeoSampledGrid *grid = &frame->plasma.grid;
   Plasma gas;
-  real found[GEO_PLACE_FLOATS] = {splat(0.0f)}, cell[GEO_CELL_FLOATS] = {splat(0.0f)};
+  real found[GEO_PLACE_FLOATS], cell[GEO_CELL_FLOATS];
   read_chart(grid, place, found, &gas.cells);
   read_cells(grid, place, found[GEO_PLACE_RADIAL], found[GEO_PLACE_POLAR], cell);
   gas.density = cell[GEO_CELL_DENSITY], gas.temperature = cell[GEO_CELL_TEMPERATURE],
