@@ -1,6 +1,6 @@
-/* Reads an HDF5 file. A name is a dataset's path, or PATH@NAME for an attribute. The first failure is kept, and
- * every later call then does nothing and gives zeros or empty text, so a reader need only check before it relies
- * on a size. */
+/* Reads an HDF5 file. A name is a dataset's path, or PATH@NAME for an attribute. The first failure is kept,
+ * and every later call then does nothing and gives zeros or empty text, so a reader need only check before it
+ * relies on a size. */
 #pragma once
 
 #include "kernels/api/error.h"
@@ -14,8 +14,8 @@ typedef struct {
   gsize sizes[GEO_HDF5_MAX_RANK];
 } GeoHdf5Shape;
 
-/* Not every build of libhdf5 is safe for threads, so this waits until no other file is open. Reading fails with
- * GEO_ERROR_INTERRUPTED once *cancelled is set. Errors give the cause but not the file's name. */
+/* Not every build of libhdf5 is safe for threads, so this waits until no other file is open. Reading fails
+ * with GEO_ERROR_INTERRUPTED once *cancelled is set. Errors give the cause but not the file's name. */
 GeoHdf5 *geo_hdf5_open(const char *path, const int *cancelled, GError **error);
 /* FALSE if anything failed. */
 gboolean geo_hdf5_close(GeoHdf5 *file, GError **error);

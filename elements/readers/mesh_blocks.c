@@ -61,9 +61,11 @@ void geo_mesh_blocks_read(GeoMeshBlocks *mesh, GeoHdf5 *file, const int root[3],
   for (int axis = 0; axis < 3; axis++)
     mesh->cells[axis] = root[axis] == 1 ? 1 : (int)MIN((gint64)root[axis] << mesh->finest, G_MAXINT);
   if (geo_grid_check_size(mesh->cells, geo_hdf5_error(file)) && !covers_grid_once(mesh, file))
-    GEO_HDF5_REFUSE(file, "its %d blocks of %dx%dx%d cells do not cover its grid of %dx%dx%d once. Slices and sums "
-                          "cannot be read", mesh->count, mesh->size[0], mesh->size[1], mesh->size[2],
-                    mesh->cells[0], mesh->cells[1], mesh->cells[2]);
+    GEO_HDF5_REFUSE(file,
+                    "its %d blocks of %dx%dx%d cells do not cover its grid of %dx%dx%d once. Slices and sums "
+                    "cannot be read",
+                    mesh->count, mesh->size[0], mesh->size[1], mesh->size[2], mesh->cells[0], mesh->cells[1],
+                    mesh->cells[2]);
 }
 
 void geo_mesh_blocks_clear(GeoMeshBlocks *mesh) {
@@ -71,12 +73,13 @@ void geo_mesh_blocks_clear(GeoMeshBlocks *mesh) {
   g_clear_pointer(&mesh->places, g_free);
 }
 
-void geo_mesh_block_lay(const GeoMeshBlocks *mesh, int block, const GeoBlockVariable variables[GEO_PRIMITIVES],
-                        GeoSnapshotData *data) {
+void geo_mesh_block_lay(const GeoMeshBlocks *mesh, int block,
+                        const GeoBlockVariable variables[GEO_PRIMITIVES], GeoSnapshotData *data) {
   gsize start[3], span[3], shift[3];
   for (int axis = 0; axis < 3; axis++) {
     shift[axis] = __builtin_ctz(geo_mesh_block_scale(mesh, block, axis));
-    start[axis] = geo_mesh_block_start(mesh, block, axis), span[axis] = (gsize)mesh->size[axis] << shift[axis];
+    start[axis] = geo_mesh_block_start(mesh, block, axis),
+    span[axis] = (gsize)mesh->size[axis] << shift[axis];
   }
   const gsize row = geo_mesh_block_stored(mesh, 0), plane = row * geo_mesh_block_stored(mesh, 1);
   /* In this order both sides of the transposition stay in the cache. */
@@ -86,6 +89,7 @@ void geo_mesh_block_lay(const GeoMeshBlocks *mesh, int block, const GeoBlockVari
       float *to = geo_snapshot_cell(data, start[0] + i, start[1] + j, start[2]);
       for (gsize k = 0; k < span[2]; k++)
         for (int p = 0; p < GEO_PRIMITIVES; p++)
-          *to++ = variables[p].first[(first + ((k >> shift[2]) + mesh->ghosts[2]) * plane) * variables[p].step];
+          *to++ =
+              variables[p].first[(first + ((k >> shift[2]) + mesh->ghosts[2]) * plane) * variables[p].step];
     }
 }

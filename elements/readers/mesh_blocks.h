@@ -1,5 +1,5 @@
-/* The meshes of Athena++ and Parthenon: blocks of equal shape, each at a level of refinement. They are laid on one
- * grid at the finest level, where a coarser cell fills all the cells that it covers. */
+/* The meshes of Athena++ and Parthenon: blocks of equal shape, each at a level of refinement. They are laid
+ * on one grid at the finest level, where a coarser cell fills all the cells that it covers. */
 #pragma once
 
 #include "elements/readers/snapshot_formats.h"
@@ -18,8 +18,8 @@ typedef struct {
   gsize step;
 } GeoBlockVariable;
 
-/* For a mesh with its count, size and ghosts. `root` is its cells at level 0, and `places` names a dataset. Fails
- * unless the blocks cover the grid once. */
+/* For a mesh with its count, size and ghosts. `root` is its cells at level 0, and `places` names a dataset.
+ * Fails unless the blocks cover the grid once. */
 void geo_mesh_blocks_read(GeoMeshBlocks *mesh, GeoHdf5 *file, const int root[3], const char *places);
 void geo_mesh_blocks_clear(GeoMeshBlocks *mesh);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GeoMeshBlocks, geo_mesh_blocks_clear)
@@ -30,5 +30,5 @@ gsize geo_mesh_block_stored(const GeoMeshBlocks *mesh, int axis);
 int geo_mesh_block_scale(const GeoMeshBlocks *mesh, int block, int axis);
 /* The grid's index of the block's first cell. */
 gsize geo_mesh_block_start(const GeoMeshBlocks *mesh, int block, int axis);
-void geo_mesh_block_lay(const GeoMeshBlocks *mesh, int block, const GeoBlockVariable variables[GEO_PRIMITIVES],
-                        GeoSnapshotData *data);
+void geo_mesh_block_lay(const GeoMeshBlocks *mesh, int block,
+                        const GeoBlockVariable variables[GEO_PRIMITIVES], GeoSnapshotData *data);

@@ -15,5 +15,5 @@ typedef struct {
 GArray *geo_snapshot_files_list(const char *location, const int *cancelled, GError **error);
 
 /* `adiabatic_index` is for a file that records none. */
-GeoSnapshot *geo_snapshot_file_read(const GeoSnapshotFile *listed, double adiabatic_index, const int *cancelled,
-                                    GError **error);
+GeoSnapshot *geo_snapshot_file_read(const GeoSnapshotFile *listed, double adiabatic_index,
+                                    const int *cancelled, GError **error);

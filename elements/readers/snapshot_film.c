@@ -145,17 +145,21 @@ static gboolean check_room(const GeoSnapshotFilm *film, Range range, guint64 byt
   const int count = range.last - range.first + 1;
   const char *remedy = count > 2 ? ", lower simulation-outer, or leave some snapshots out" : "";
   if (count > GEO_MAX_SNAPSHOTS)
-    return GEO_FAIL(error, GEO_ERROR_SETTINGS,
-                    "the frame needs %d snapshots at once, and the limit is %d. Lower simulation-outer, or leave "
-                    "some out", count, GEO_MAX_SNAPSHOTS);
+    return GEO_FAIL(
+        error, GEO_ERROR_SETTINGS,
+        "the frame needs %d snapshots at once, and the limit is %d. Lower simulation-outer, or leave "
+        "some out",
+        count, GEO_MAX_SNAPSHOTS);
   if (bytes <= film->most_bytes)
     return TRUE;
   g_autofree char *name = g_filename_display_name(file_at(film, range.first)->path),
                   *needed = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS),
                   *most = g_format_size_full(film->most_bytes, G_FORMAT_SIZE_IEC_UNITS);
-  return GEO_FAIL(error, GEO_ERROR_MEMORY,
-                  "%s is too large for memory: the frame needs %d such snapshot%s, of %s in all, and the limit is %s. "
-                  "Raise simulation-memory%s", name, count, count > 1 ? "s" : "", needed, most, remedy);
+  return GEO_FAIL(
+      error, GEO_ERROR_MEMORY,
+      "%s is too large for memory: the frame needs %d such snapshot%s, of %s in all, and the limit is %s. "
+      "Raise simulation-memory%s",
+      name, count, count > 1 ? "s" : "", needed, most, remedy);
 }
 
 /* Those of a next frame that is as far on from this one as this is from the last, and one more. */
@@ -197,7 +201,8 @@ static gboolean want(GeoSnapshotFilm *film, double earliest, double latest, GErr
 }
 
 /* Waits a little, unless there is this `failure` to report. */
-static gboolean wait_more(GeoSnapshotFilm *film, const GError *failure, const int *interrupted, GError **error) {
+static gboolean wait_more(GeoSnapshotFilm *film, const GError *failure, const int *interrupted,
+                          GError **error) {
   if (failure) {
     g_propagate_error(error, g_error_copy(failure));
     return FALSE;
@@ -221,6 +226,7 @@ gboolean geo_snapshot_film_get(GeoSnapshotFilm *film, double earliest, double la
     while (!film->snapshots[index])
       if (!wait_more(film, film->failures[index], interrupted, error))
         return FALSE;
-  *simulation = (GeoSimulation){film->snapshots + range.first, range.last - range.first + 1, file_at(film, 0)->time};
+  *simulation =
+      (GeoSimulation){film->snapshots + range.first, range.last - range.first + 1, file_at(film, 0)->time};
   return TRUE;
 }

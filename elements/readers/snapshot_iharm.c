@@ -39,7 +39,8 @@ static void read_header(GeoHdf5 *file, GeoSnapshotData *data) {
     grid->poly_xt = parameter(file, group, "poly_xt");
     grid->poly_alpha = parameter(file, group, "poly_alpha");
   } else if (!g_str_equal(group, "mks") && !g_str_equal(group, "eks")) {
-    GEO_HDF5_REFUSE(file, "its header/metric is '%.40s', but only MKS, FMKS (or MMKS) and EKS can be read", metric);
+    GEO_HDF5_REFUSE(file, "its header/metric is '%.40s', but only MKS, FMKS (or MMKS) and EKS can be read",
+                    metric);
   }
   if (geo_hdf5_has(file, "header/has_derefine_poles"))
     GEO_HDF5_REFUSE(file, "it has header/has_derefine_poles, which leaves its coordinates undefined");
@@ -50,7 +51,8 @@ static void read_header(GeoHdf5 *file, GeoSnapshotData *data) {
 /* Where each of a cell's numbers is. Files that do not name them have them first, in this order. */
 static void find_primitives(GeoHdf5 *file, gsize count, gsize places[GEO_PRIMITIVES]) {
   static const char *const wanted[GEO_PRIMITIVES] = {"RHO", "UU", "U1", "U2", "U3", "B1", "B2", "B3"};
-  g_auto(GStrv) names = geo_hdf5_has(file, "header/prim_names") ? geo_hdf5_texts(file, "header/prim_names") : NULL;
+  g_auto(GStrv) names =
+      geo_hdf5_has(file, "header/prim_names") ? geo_hdf5_texts(file, "header/prim_names") : NULL;
   for (gsize p = 0; p < GEO_PRIMITIVES; p++) {
     places[p] = p;
     if (!names || g_strv_length(names) != count)

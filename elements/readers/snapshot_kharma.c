@@ -60,8 +60,11 @@ static void read_coordinates(GeoHdf5 *file, GeoGrid *grid) {
   grid->kind = IS_ONE_OF(transform, "fmks", "funky") ? GEO_GRID_FMKS : GEO_GRID_MKS;
   if (!IS_ONE_OF(base, "spherical_ks", "ks") ||
       !(grid->kind == GEO_GRID_FMKS || IS_ONE_OF(transform, "mks", "modified") || is_exponential(file)))
-    GEO_HDF5_REFUSE(file, "its coordinates are '%.40s' with the transform '%.40s', but only spherical_ks with fmks, "
-                          "mks or eks can be read", base, transform);
+    GEO_HDF5_REFUSE(
+        file,
+        "its coordinates are '%.40s' with the transform '%.40s', but only spherical_ks with fmks, "
+        "mks or eks can be read",
+        base, transform);
   grid->hslope = is_exponential(file) ? 1 : input_number(file, "coordinates", "hslope");
   if (grid->kind != GEO_GRID_FMKS)
     return;
@@ -71,7 +74,8 @@ static void read_coordinates(GeoHdf5 *file, GeoGrid *grid) {
 }
 
 static void read_mesh(GeoHdf5 *file, GeoMeshBlocks *mesh) {
-  const gboolean has_ghosts = geo_hdf5_has(file, "Info@IncludesGhost") && geo_hdf5_count(file, "Info@IncludesGhost");
+  const gboolean has_ghosts =
+      geo_hdf5_has(file, "Info@IncludesGhost") && geo_hdf5_count(file, "Info@IncludesGhost");
   const int ghosts = has_ghosts ? geo_hdf5_count(file, "Info@NGhost") : 0;
   int root[3];
   mesh->count = geo_hdf5_count(file, "Info@NumMeshBlocks");
@@ -102,15 +106,16 @@ static void read_header(GeoHdf5 *file, GeoSnapshotData *data) {
 }
 
 /* Parthenon has put a variable's components before the cells, after them, and for a scalar nowhere. */
-static gboolean has_components_last(GeoHdf5 *file, const GeoMeshBlocks *mesh, const char *name, gsize components) {
+static gboolean has_components_last(GeoHdf5 *file, const GeoMeshBlocks *mesh, const char *name,
+                                    gsize components) {
   const gsize blocks = mesh->count, n1 = geo_mesh_block_stored(mesh, 0), n2 = geo_mesh_block_stored(mesh, 1),
               n3 = geo_mesh_block_stored(mesh, 2);
   const GeoHdf5Shape found = geo_hdf5_shape(file, name);
   const gboolean is_last = found.rank == 5 && found.sizes[4] == components && n1 != components;
   geo_hdf5_expect(file, name,
-                  is_last                              ? (GeoHdf5Shape){5, {blocks, n3, n2, n1, components}}
+                  is_last                             ? (GeoHdf5Shape){5, {blocks, n3, n2, n1, components}}
                   : found.rank == 5 || components > 1 ? (GeoHdf5Shape){5, {blocks, components, n3, n2, n1}}
-                                                       : (GeoHdf5Shape){4, {blocks, n3, n2, n1}});
+                                                      : (GeoHdf5Shape){4, {blocks, n3, n2, n1}});
   return is_last;
 }
 
@@ -118,7 +123,8 @@ static void read_cells(GeoHdf5 *file, GeoSnapshotData *data) {
   static const struct {
     const char *name;
     gsize first, components;
-  } fields[] = {{"prims.rho", GEO_RHO, 1}, {"prims.u", GEO_UU, 1}, {"prims.uvec", GEO_U1, 3}, {"prims.B", GEO_B1, 3}};
+  } fields[] = {
+      {"prims.rho", GEO_RHO, 1}, {"prims.u", GEO_UU, 1}, {"prims.uvec", GEO_U1, 3}, {"prims.B", GEO_B1, 3}};
   g_auto(GeoMeshBlocks) mesh = {0};
   read_mesh(file, &mesh);
   const gsize stored =
@@ -128,8 +134,9 @@ static void read_cells(GeoHdf5 *file, GeoSnapshotData *data) {
   for (gsize f = 0; numbers && f < G_N_ELEMENTS(fields); f++) {
     const gboolean is_last = has_components_last(file, &mesh, fields[f].name, fields[f].components);
     for (gsize c = 0; c < fields[f].components; c++)
-      variables[fields[f].first + c] = (GeoBlockVariable){
-          numbers + fields[f].first * stored + c * (is_last ? 1 : stored), is_last ? fields[f].components : 1};
+      variables[fields[f].first + c] =
+          (GeoBlockVariable){numbers + fields[f].first * stored + c * (is_last ? 1 : stored),
+                             is_last ? fields[f].components : 1};
   }
   for (int block = 0; numbers && block < mesh.count && geo_hdf5_is_sound(file); block++) {
     for (gsize f = 0; f < G_N_ELEMENTS(fields); f++)

@@ -16,8 +16,10 @@ static void read_header(GeoHdf5 *file, GeoSnapshotData *data) {
   data->spin = geo_hdf5_number(file, "header/bhspin");
   g_autofree char *metric = geo_hdf5_text(file, "header/metric_out");
   if (!g_str_equal(metric, "KS"))
-    GEO_HDF5_REFUSE(file, "its header/metric_out is '%.40s', but only KS can be read: set KORAL's OUTCOORDS2 to "
-                          "KSCOORDS", metric);
+    GEO_HDF5_REFUSE(file,
+                    "its header/metric_out is '%.40s', but only KS can be read: set KORAL's OUTCOORDS2 to "
+                    "KSCOORDS",
+                    metric);
 }
 
 static void read_shell(GeoHdf5 *file, const GeoGrid *grid, const char *name, gsize i, float *shell) {

@@ -46,18 +46,20 @@ gboolean geo_simulation_cache_choose(GeoSimulationCache *cache, const GeoTraceSe
   keep(cache, settings);
   double earliest, latest;
   geo_scene_gas_times(scene->camera, scene->look, &earliest, &latest);
-  if (!geo_snapshot_film_get(cache->film, earliest, latest, &progress->control.interrupted, &scene->simulation,
-                             error)) {
+  if (!geo_snapshot_film_get(cache->film, earliest, latest, &progress->control.interrupted,
+                             &scene->simulation, error)) {
     g_prefix_error(error, "simulation-location: ");
     return FALSE;
   }
   const double length = geo_snapshot_film_length(cache->film);
   if (length > 0 && earliest > length)
-    WARN_ONCE(cache, progress, ENDED, "The last snapshot is at scene time %s M, and the gas stands still after it",
+    WARN_ONCE(cache, progress, ENDED,
+              "The last snapshot is at scene time %s M, and the gas stands still after it",
               GEO_NUMBER_TEXT(length));
   if (isnan(geo_snapshot_data(scene->simulation.snapshots[0])->spin))
     WARN_ONCE(cache, progress, ASSUMED,
               "The snapshots record neither the spin nor the adiabatic index, so the camera's spin and "
-              "adiabatic-index=%s are taken on trust", GEO_NUMBER_TEXT(settings->adiabatic_index));
+              "adiabatic-index=%s are taken on trust",
+              GEO_NUMBER_TEXT(settings->adiabatic_index));
   return TRUE;
 }

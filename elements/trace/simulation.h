@@ -12,8 +12,8 @@ typedef struct {
   guint warnings_given;
 } GeoSimulationCache;
 
-/* Gives a scene of disk=grmhd its snapshots, which last until the next call. `progress` can interrupt the wait, and
- * its element posts the warnings. */
+/* Gives a scene of disk=grmhd its snapshots, which last until the next call. `progress` can interrupt the
+ * wait, and its element posts the warnings. */
 gboolean geo_simulation_cache_choose(GeoSimulationCache *cache, const GeoTraceSettings *settings,
                                      const GeoProgress *progress, GeoScene *scene, GError **error);
 void geo_simulation_cache_clear(GeoSimulationCache *cache);

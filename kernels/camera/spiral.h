@@ -34,8 +34,8 @@ GEO_FN SpiralRay spiral_ray(const GeoSurvey *survey, real column, real row) {
 
 /* Ray number `index`, on the camera's axes. */
 GEO_FN SpiralRay surveyed_ray(const GeoSurvey *survey, vint index) {
-  SpiralRay ray = spiral_ray(survey, to_real(index & (GEO_SURVEY_WIDTH - 1)) + 0.5f,
-                             to_real(index / GEO_SURVEY_WIDTH) + 0.5f);
+  const vint row = index / GEO_SURVEY_WIDTH;
+  SpiralRay ray = spiral_ray(survey, to_real(index & (GEO_SURVEY_WIDTH - 1)) + 0.5f, to_real(row) + 0.5f);
   const Vec3 look = ray.look;
   ray.look = mat3_apply(survey->axes, look);
   return ray;

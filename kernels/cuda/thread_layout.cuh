@@ -63,8 +63,10 @@ GEO_FN QuadOrigin quad_of_task(const GeoFrame *frame, uint32_t task) {
 }
 
 /* A warp's tasks are far apart in the frame, since those to be traced lie together. */
-template <typename Work> GEO_FN void for_traced_quads(GeoBand band, const GeoFrame *frame, GeoScan scan, Work work) {
-  const int warp = ((block_row(band) * gridDim.x + blockIdx.x) * GEO_BLOCK_THREADS + threadIdx.x) / 32, lane = threadIdx.x % 32;
+template <typename Work>
+GEO_FN void for_traced_quads(GeoBand band, const GeoFrame *frame, GeoScan scan, Work work) {
+  const int warp = ((block_row(band) * gridDim.x + blockIdx.x) * GEO_BLOCK_THREADS + threadIdx.x) / 32,
+            lane = threadIdx.x % 32;
   const uint32_t task = warp + lane * scan.warps, across = (frame->width + WARP_WIDTH - 1) / WARP_WIDTH;
   const bool traced = warp < scan.warps && lane < scan.tasks_each && task < tasks_in(frame) &&
                       (!frame->lens.traced || frame->lens.traced[task / across / 2 * across + task % across]);

@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
-#define GEO_CELL_SIDE 8
-#define GEO_NODE_SPACING (GEO_CELL_SIDE / 2)
+#define GEO_CELL_SIDE (2 * GEO_NODE_SPACING)
+#define GEO_NODE_SPACING 4
 #define GEO_CELL_LAYERS 3
 
 /* The terms 1, x, y, x^2, xy, y^2, x^2 y and x y^2, where x and y run from -1 to 1 over the cell. */
@@ -34,7 +34,7 @@ typedef struct __attribute__((aligned(16))) {
   int32_t order;  /* their equatorial crossings */
   /* A byte for each layer, from the front: 128, plus twice its order, plus 1 if it is seen from above. */
   uint32_t layers;
-  int32_t stars; /* GEO_UNLISTED_STARS if there are too many, and each pixel must search for its own */
+  int32_t stars;      /* GEO_UNLISTED_STARS if there are too many, and each pixel must search for its own */
   int32_t padding[4]; /* keeps each patch within one sector of a GPU's cache */
 } GeoCellHeader;
 

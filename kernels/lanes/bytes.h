@@ -16,9 +16,11 @@ GEO_FN void gather_square(const uint32_t *texels, vint index, int pitch, vuint c
     const uint32_t *line = texels + (ptrdiff_t)row * pitch;
     UNROLLED
     for (int lane = 0; lane < 8; lane += 2)
-      pairs[lane / 2] = _mm_loadh_pi((__m128)_mm_loadu_si64(line + index[lane]), (const __m64 *)(line + index[lane + 1]));
+      pairs[lane / 2] =
+          _mm_loadh_pi((__m128)_mm_loadu_si64(line + index[lane]), (const __m64 *)(line + index[lane + 1]));
     const __m256 low = _mm256_set_m128(pairs[2], pairs[0]), high = _mm256_set_m128(pairs[3], pairs[1]);
-    corners[row][0] = (vuint)_mm256_shuffle_ps(low, high, 0x88), corners[row][1] = (vuint)_mm256_shuffle_ps(low, high, 0xdd);
+    corners[row][0] = (vuint)_mm256_shuffle_ps(low, high, 0x88),
+    corners[row][1] = (vuint)_mm256_shuffle_ps(low, high, 0xdd);
 #else
     corners[row][0] = gather_uint(texels, index + row * pitch);
     corners[row][1] = gather_uint(texels + 1, index + row * pitch);

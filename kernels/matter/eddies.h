@@ -8,8 +8,8 @@
 /* Levels are blended in eighths. This is the last. */
 #define LAST_EIGHTH (8 * GEO_EDDY_LEVELS - 1)
 
-/* A footprint blurs about twice as much as a box of its width, so that nothing aliases. To blur by a motion, give
- * this share of it as the width. */
+/* A footprint blurs about twice as much as a box of its width, so that nothing aliases. To blur by a motion,
+ * give this share of it as the width. */
 #define EDDY_SWEEP 0.5f
 
 typedef struct {
@@ -32,14 +32,16 @@ GEO_FN EddyFilter eddy_filter(real width, real height) {
   const vuint x = eddy_eighths(width), y = eddy_eighths(height);
   const uint32_t whole = LAST_EIGHTH * LAST_EIGHTH;
   const EddyFilter filter = {x >> 3, y >> 3, (8u + 255u * (x & 7u)) * (8u + 65535u * (y & 7u)),
-                             to_real((vint)((whole - x * x) * (whole - y * y))) * (1 / (float)(whole * whole))};
+                             to_real((vint)((whole - x * x) * (whole - y * y))) *
+                                 (1 / (float)(whole * whole))};
   return filter;
 }
 
 /* The place is in 2^-32 of the tile. */
 GEO_FN real eddies_at(const uint32_t *texels, const EddyFilter *filter, vuint x, vuint y) {
   const vuint level_x = filter->level_x, level_y = filter->level_y;
-  const vuint column = GEO_EDDY_START(GEO_EDDY_COLUMNS, level_x) + (x >> (32 - GEO_EDDY_COLUMN_BITS + level_x)),
+  const vuint column =
+                  GEO_EDDY_START(GEO_EDDY_COLUMNS, level_x) + (x >> (32 - GEO_EDDY_COLUMN_BITS + level_x)),
               row = GEO_EDDY_START(GEO_EDDY_ROWS, level_y) + (y >> (32 - GEO_EDDY_ROW_BITS + level_y));
   vuint corners[2][2];
   gather_square(texels, (vint)(row * GEO_EDDY_PITCH + column), GEO_EDDY_PITCH, corners);

@@ -134,7 +134,8 @@ static void plan_units(const GeoLook *look, GeoPlasma *plasma) {
   plasma->photon_temperature = (float)(GEO_PLANCK * look->frequency / REST_ENERGY);
 }
 
-/* The photon ring gets 16 times the rays of other pixels, or 4 in a small frame, of which it is a larger share. */
+/* The photon ring gets 16 times the rays of other pixels, or 4 in a small frame, of which it is a larger
+ * share. */
 static int ring_level(const GeoFrame *frame) {
   const GeoSampling *sampling = &frame->sampling;
   const int more = sampling->blurred ? 0 : frame->width * frame->height > GEO_SMALL_FRAME_PIXELS ? 2 : 1;

@@ -16,7 +16,7 @@ static const Landmark star_clouds[] = {
 };
 
 static const Landmark dark_clouds[] = {
-    {0, 0.4f, 9, 1.1f, 2.5f}, /* the lane across the centre */
+    {0, 0.4f, 9, 1.1f, 2.5f},    /* the lane across the centre */
     {27, 4, 13, 3.5f, 1.7f},     /* the Aquila Rift */
     {60, 0, 18, 1.8f, 1.1f},     /* the rest of the Great Rift */
     {1, 5, 4, 2, 0.9f},          /* the Pipe */
@@ -74,7 +74,8 @@ GEO_FN Clouds milky_way_at(real longitude, float latitude) {
 
   const real lane = (0.45f + 1.3f * inner) * vexp(square(b - 0.3f) * (-0.5f / 3.5f)) + 0.42f * thick;
   const real tangle = vexp(rough * (0.62f * wisps.billows + 0.55f * wisps.ridges) - 0.5f);
-  clouds.depth = (lane + LANDMARKS(dark_clouds, l, b, latitude)) * tangle + 0.35f * inner * thick * vsqrt(tangle);
+  clouds.depth =
+      (lane + LANDMARKS(dark_clouds, l, b, latitude)) * tangle + 0.35f * inner * thick * vsqrt(tangle);
 
   const real hydrogen = LANDMARKS(red_nebulae, lerp(longitude, l, 0.5f), lerp(latitude, b, 0.5f), latitude) *
                             0.6f * vexp(0.8f * clumps.ridges) +

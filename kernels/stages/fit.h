@@ -252,7 +252,8 @@ GEO_FN void fit_cell(const GeoFrame *frame, GeoFeatures features, vint column, i
   const bool has_disk = frame->optics.inner_u > frame->optics.outer_u;
   /* Each step below would otherwise wait for memory in turn. */
   ROLLED
-  for (int field = 0; GEO_LANES == 1 && field < GEO_RECORD_FIELDS + (has_disk ? 2 * GEO_DISK_HIT_FIELDS : 0); field++)
+  for (int field = 0; GEO_LANES == 1 && field < GEO_RECORD_FIELDS + (has_disk ? 2 * GEO_DISK_HIT_FIELDS : 0);
+       field++)
     if (field < GEO_RECORD_LIGHT || field >= GEO_RECORD_FIELDS)
       prefetch(record_field(&frame->chunk, field), fit.nodes[SOUTH_EAST]);
   Layering state = {inside, MASK_ALL, splat_int(0), splat_int(0)};

@@ -23,7 +23,7 @@ typedef struct {
   float instants;                 /* of its pixel */
   float duration;                 /* the scene time that it stands for, M */
   float moved_across, moved_down; /* since the previous instant, in steps between samples */
-  bool starts_trails; /* and does nothing else, so its light is not wanted */
+  bool starts_trails;             /* and does nothing else, so its light is not wanted */
 } Quad;
 
 #if GEO_TRACER == GEO_TRACER_RECORDED

@@ -27,7 +27,8 @@ GEO_FN void hit_plunging_gas(DiskHit *hit, const HamiltonianRay *ray, const GeoF
   const real energy = splat((scalar)frame->crossing.isco_energy),
              momentum = splat((scalar)frame->crossing.isco_momentum);
   const real surplus = -1.0f - equatorial_norm(plan, u, energy, splat(0.0f), momentum).value;
-  const real u_r = -vsqrt(vmax(surplus, 0.0f) * recip(equatorial_norm(plan, u, splat(0.0f), splat(1.0f), splat(0.0f)).value));
+  const real u_r = -vsqrt(vmax(surplus, 0.0f) *
+                          recip(equatorial_norm(plan, u, splat(0.0f), splat(1.0f), splat(0.0f)).value));
   const Dual light = equatorial_norm(plan, u, ray->conserved.energy, outward_momentum(ray, plan), p_phi);
   const real inverse_emitted =
       -2.0f * recip(light.partial[BY_ENERGY] * energy + light.partial[BY_P_R] * u_r +
@@ -54,7 +55,7 @@ GEO_FN DiskHit hamiltonian_crossing_hit(const HamiltonianRay *ray, const GeoFram
                                         const GeoHamiltonianPlan *plan, mask active) {
   DiskHit hit = hamiltonian_disk_hit(plan, &ray->conserved, &ray->y, active);
   const mask plunges = active & (ray->y.of[AT_U] > (scalar)frame->crossing.isco_u);
-  if (frame_chooses_crossing(frame) && any_lane(plunges))
+  if (any_lane(plunges) && frame_chooses_crossing(frame))
     hit_plunging_gas(&hit, ray, frame, plan, plunges);
   return hit;
 }
