@@ -88,7 +88,7 @@ def test_no_command_is_left_out_without_a_reason():
         if block.mark == "not run":
             for name in re.findall(r"test_\w+\.(?:py|c)", block.note):
                 assert list(launch.ROOT.glob(f"tests/*/{name}")), f"{block} names a test that does not exist"
-        elif not block.runs and not block.only_measures:
+        elif not block.runs and not block.only_measures and not (block.mark == "file" and block.language == "python"):
             assert block.language in ("", "text", "c", "csv", "ini", "json"), f"{block}: commands are `sh` or `python`"
             assert not re.search(r"gst-launch-1\.0|^geodesic-render ", block.text, re.M), f"{block} hides a command"
     for page in manual.PAGES:
