@@ -47,7 +47,8 @@ static GstPadProbeReturn measure(G_GNUC_UNUSED GstPad *pad, G_GNUC_UNUSED GstPad
 
 static void test_long_run(const char *backend) {
   g_autoptr(TestPipeline) pipeline = test_pipeline_new(
-      "geodesiccamsrc motion=orbit num-buffers=%d ! geodesictrace backend=%s threads=1 sky=grid samples=1 ! "
+      "geodesiccamsrc motion=orbit num-buffers=%d ! geodesictrace backend=%s threads=1 sky=grid samples=1 "
+      "auto-exposure=0 bloom=0 ! "
       "video/x-raw,width=2,height=2 ! fakesink name=sink",
       WARM_UP_FRAMES + FRAMES, backend);
   LongRun run = {backend, test_usage(backend)};

@@ -96,7 +96,8 @@ static void test_quality_returns_when_the_load_has_passed(const char *backend) {
   g_autoptr(TestPipeline) pipeline = film("is-live=true", backend, video, "appsink sync=false");
   GObject *tracer = G_OBJECT(test_pipeline_child(pipeline, "tracer"));
   gst_util_set_object_arg(tracer, "quality", "normal");
-  g_object_set(tracer, "samples", 256, NULL);
+  /* The survey and the glare cost the same at any size, which is most of a period here. */
+  g_object_set(tracer, "samples", 256, "auto-exposure", 0.0, "bloom", 0.0, NULL);
   wait_for_quality(pipeline, "draft");
   g_object_set(tracer, "samples", 0, NULL);
   wait_for_quality(pipeline, "normal");
