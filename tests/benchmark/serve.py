@@ -18,7 +18,8 @@ from serving import Client, serving
 VIEWERS = 20
 SETTLING = 1.2  # seconds for the camera's glide to end
 
-# From a turn of the wheel to the moment that the browser shows the first frame in which the picture has moved.
+# From a drag to the moment that the browser shows the first frame in which the picture has moved. A simulated wheel
+# would not do: Chromium stamps it, and then holds it until the page has been drawn again.
 WATCH = """window.delay = new Promise(resolve => {
   const video = document.querySelector("video");
   const context = new OffscreenCanvas(32, 18).getContext("2d", {willReadFrequently: true});
@@ -29,7 +30,7 @@ WATCH = """window.delay = new Promise(resolve => {
     if (change > 2) resolve(frame.expectedDisplayTime - start);
     else video.requestVideoFrameCallback(onFrame(start));
   };
-  addEventListener("wheel", event => video.requestVideoFrameCallback(onFrame(event.timeStamp)), {once: true});
+  addEventListener("pointermove", event => video.requestVideoFrameCallback(onFrame(event.timeStamp)), {once: true});
 }); 0"""
 
 # Viewers with connections and decoders of their own, in one page that has nothing else to do.
@@ -63,19 +64,20 @@ def latency(seconds):
     with serving("--camera", "motion=none", "time-scale=0") as server, browser() as chromium, Client(server) as client:
         tab = Tab(chromium, server.link, (960, 540))
         tab.until("document.body.matches('.live.steerable')")
+        tab.mouse("Pressed", 400, 300, clickCount=1)
         time.sleep(15 * seconds)
         delays, since = [], len(client.messages)
         for turn in range(max(round(20 * seconds), 2)):
             time.sleep(SETTLING + random.random() / 30)
             tab.run(WATCH)
-            tab.mouse("Wheel", 400, 200, "none", deltaX=0, deltaY=300 * (-1) ** turn)
+            tab.mouse("Moved", 400, 300 if turn % 2 else 400, buttons=1)
             delays.append(tab.run("delay"))
         statuses = [message for message in client.messages[since:] if message["type"] == "status"]
     width, height = sorted(status["size"] for status in statuses)[len(statuses) // 2]
     rate, median = np.mean([status["rate"] for status in statuses]), np.median(delays)
     yield "Served: the size that it picks", f"{width}x{height} at {rate:.1f} fps", "28 fps", rate >= 28
     yield (
-        "Served: input to displayed frame",
+        "Served: from a drag to the displayed frame",
         f"median {median:.0f} ms, longest {max(delays):.0f} ms",
         "100 ms",
         median < 100,
