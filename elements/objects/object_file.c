@@ -26,13 +26,14 @@ enum {
   COLUMNS
 };
 
-static GEO_DEFINE_CHOICES(kind_type, "GeodesicObjectKind", {GEO_OBJECT_SPHERE, "A sphere", "sphere"},
-                          {GEO_OBJECT_CARD, "A flat picture",
-                           "card"}) static GEO_DEFINE_CHOICES(motion_type, "GeodesicObjectMotion",
-                                                              {FALSE, "At rest", "none"},
-                                                              {TRUE, "A circular orbit", "orbit"})
-
 // clang-format off
+static GEO_DEFINE_CHOICES(kind_type, "GeodesicObjectKind",
+  {GEO_OBJECT_SPHERE, "A sphere", "sphere"},
+  {GEO_OBJECT_CARD, "A flat picture", "card"})
+static GEO_DEFINE_CHOICES(motion_type, "GeodesicObjectMotion",
+  {FALSE, "At rest", "none"},
+  {TRUE, "A circular orbit", "orbit"})
+
 #define NUMBER_IN(unit_name, least, most) .unit = (unit_name), .minimum = (least), .maximum = (most)
 static const GeoParameter parameters[COLUMNS] = {
   [KIND] = {"kind", .type = GEO_PARAMETER_CHOICE, .choices = kind_type},

@@ -100,6 +100,19 @@ static gboolean check_clearance(const GeoObject *object, const GeoSpacetime *spa
                 GEO_NUMBER_TEXT(object->distance), GEO_NUMBER_TEXT(least));
 }
 
+static gboolean refuse_speed(const GeoObjectRow *row, GError **error) {
+  if (!row->orbits)
+    return REFUSE(error,
+                  "at distance=%s the object reaches into the ergosphere, where nothing can rest; use "
+                  "motion=orbit, or move it out",
+                  GEO_NUMBER_TEXT(row->object.distance));
+  if (row->period > 0)
+    return REFUSE(error, "with period=%s the object would move faster than light",
+                  GEO_NUMBER_TEXT(row->period));
+  return REFUSE(error, "with radius=%s a part of the object would move faster than light on this orbit",
+                GEO_NUMBER_TEXT(row->object.radius));
+}
+
 gboolean geo_object_place(const GeoObjectRow *row, const GeoSpacetime *spacetime, GeoObject *object,
                           GError **error) {
   *object = row->object;
@@ -111,16 +124,7 @@ gboolean geo_object_place(const GeoObjectRow *row, const GeoSpacetime *spacetime
   const double distance = fabs(object->distance);
   if (!(fmax(speed_squared(row, spacetime, path, nearest),
              speed_squared(row, spacetime, path, 2 * distance - nearest)) < 1))
-    return !row->orbits ? REFUSE(error,
-                                 "at distance=%s the object reaches into the ergosphere, where nothing can "
-                                 "rest; use motion=orbit, or move it out",
-                                 GEO_NUMBER_TEXT(object->distance))
-           : row->period > 0
-               ? REFUSE(error, "with period=%s the object would move faster than light",
-                        GEO_NUMBER_TEXT(row->period))
-               : REFUSE(error,
-                        "with radius=%s a part of the object would move faster than light on this orbit",
-                        GEO_NUMBER_TEXT(object->radius));
+    return refuse_speed(row, error);
   object->speed = distance * (fabs(path->rate) * (1 + 2 * fabs(path->wobble)) + fabs(path->precession));
   /* One at rest keeps the shape that it was given. */
   object->gamma = row->orbits ? 1 / sqrt(1 - speed_squared(row, spacetime, path, distance)) : 1;

@@ -1,6 +1,7 @@
 #include "elements/readers/sky_colour.h"
 
 #include "elements/readers/primaries.h"
+#include "kernels/api/srgb.h"
 
 #include <lcms2.h>
 
@@ -15,10 +16,6 @@ struct GeoSkyColour {
   gboolean has_matrix;
   GeoMatrix3 to_bt709;
 };
-
-static double linear_from_srgb(double encoded) {
-  return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
 
 static gboolean read_primaries(cmsHPROFILE profile, GeoMatrix3 *xyz_from_rgb) {
   static const cmsTagSignature tags[] = {cmsSigRedColorantTag, cmsSigGreenColorantTag, cmsSigBlueColorantTag};
@@ -122,7 +119,7 @@ float geo_sky_colour_light(const GeoSkyColour *colour, int channel, double sampl
   if (colour->curves[channel] && sample <= 1)
     light = cmsEvalToneCurveFloat(colour->curves[channel], (float)sample);
   else if (colour->exponent == GEO_SRGB_CURVE)
-    light = linear_from_srgb(sample);
+    light = geo_srgb_decode(sample);
   else if (colour->exponent != 1 && sample > 0)
     light = pow(sample, colour->exponent);
   return geo_sky_valid_light((float)light);

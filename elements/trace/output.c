@@ -164,11 +164,11 @@ GstFlowReturn geo_mapped_output_acquire(GeoMappedOutput *mapped, const GeoOutput
   if (flow == GST_FLOW_OK && geo_output_is_map(output))
     gst_buffer_set_size(mapped->buffer, (gssize)(plane_bytes(output) * __builtin_popcount(planes)));
   const gboolean is_on_device = output->on_device || output->stays_on_device;
-  if (flow == GST_FLOW_OK && output->stays_on_device)
-    mapped->map.data = geo_device_map_begin(mapped->buffer),
+  if (flow == GST_FLOW_OK && output->stays_on_device) {
+    mapped->map.data = geo_device_map_begin(mapped->buffer);
     mapped->map.size = gst_buffer_get_size(mapped->buffer);
-  else if (flow == GST_FLOW_OK &&
-           !gst_buffer_map(mapped->buffer, &mapped->map, GST_MAP_WRITE | output->on_device * GST_MAP_CUDA)) {
+  } else if (flow == GST_FLOW_OK && !gst_buffer_map(mapped->buffer, &mapped->map,
+                                                    GST_MAP_WRITE | output->on_device * GST_MAP_CUDA)) {
     gst_clear_buffer(&mapped->buffer);
     flow = GST_FLOW_ERROR;
   }

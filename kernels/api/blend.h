@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/api/pixels.h"
+#include "kernels/api/srgb.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -36,14 +37,8 @@ typedef struct {
   float alpha, codes[3]; /* the codes are premultiplied */
 } GeoPanelColour;
 
-/* IEC 61966-2-1. */
-GEO_HOST_DEVICE double geo_blend_decode(double signal) {
-  return signal <= 0.04045 ? signal / 12.92 : pow((signal + 0.055) / 1.055, 2.4);
-}
-
 /* PQ and HLG are from ITU-R BT.2100. BT.709 is written as sRGB, as the tracer does, since displays show it
- * so.
- */
+ * so. */
 GEO_HOST_DEVICE double geo_blend_encode(GeoTransfer transfer, double light) {
   if (transfer == GEO_TRANSFER_PQ) {
     const double power = pow(light * GEO_REFERENCE_WHITE / 10000, 0.1593017578125);
@@ -53,7 +48,7 @@ GEO_HOST_DEVICE double geo_blend_encode(GeoTransfer transfer, double light) {
     const double scene = GEO_HLG_WHITE * pow(light, 1 / GEO_HLG_GAMMA);
     return scene <= 1.0 / 12 ? sqrt(3 * scene) : 0.17883277 * log(12 * scene - 0.28466892) + 0.55991073;
   }
-  return light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055;
+  return geo_srgb_encode(light);
 }
 
 /* From sRGB to the frame's primaries and transfer function. */
@@ -61,8 +56,8 @@ GEO_HOST_DEVICE void geo_blend_recode(const GeoEncoding *encoding, double signal
   if (!encoding->converts_gamut && encoding->transfer != GEO_TRANSFER_PQ &&
       encoding->transfer != GEO_TRANSFER_HLG)
     return;
-  const double light[3] = {geo_blend_decode(signal[0]), geo_blend_decode(signal[1]),
-                           geo_blend_decode(signal[2])};
+  const double light[3] = {geo_srgb_decode(signal[0]), geo_srgb_decode(signal[1]),
+                           geo_srgb_decode(signal[2])};
   for (int i = 0; i < 3; i++) {
     const double *row = encoding->gamut[i];
     const double mixed =

@@ -95,7 +95,7 @@ bool geo_deflate_batch_is_plain(const GeoDeflateBatch *batch, int strip);
  */
 #define GEO_FILTER_THREADS 256
 #define GEO_DEFLATE_THREADS 128
-extern const char geo_fatbin_deflate[];
+extern const unsigned long long geo_fatbin_deflate[];
 
 GeoAdler geo_adler_join(GeoAdler first, GeoAdler second);
 uint32_t geo_adler_checksum(GeoAdler adler);

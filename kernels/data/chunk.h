@@ -30,6 +30,9 @@ enum {
   GEO_DISK_HIT_FIELDS,
 };
 #define GEO_MAX_DISK_HITS 4
+/* The fields of data/objects.h come last. */
+#define GEO_FIRST_OBJECT_FIELD(has_thin_disk)                                                                \
+  (GEO_RECORD_FIELDS + ((has_thin_disk) ? GEO_MAX_DISK_HITS * GEO_DISK_HIT_FIELDS : 0))
 
 /* Work items come in groups that fill the widest lanes. At level 0 a group is a square of quads. */
 #define GEO_GROUP_ITEMS 16

@@ -43,8 +43,8 @@ GEO_FN void object_layers_add(ObjectLayers *seen, vint order, Vec3 light, real a
 }
 
 GEO_FN float *object_record_field(const GeoFrame *frame, int field) {
-  const int disk_hits = frame->optics.inner_u > frame->optics.outer_u ? GEO_MAX_DISK_HITS : 0;
-  return record_field(&frame->chunk, GEO_RECORD_FIELDS + disk_hits * GEO_DISK_HIT_FIELDS + field);
+  const bool has_disk = frame->optics.inner_u > frame->optics.outer_u;
+  return record_field(&frame->chunk, GEO_FIRST_OBJECT_FIELD(has_disk) + field);
 }
 
 /* These two take only the layers. */

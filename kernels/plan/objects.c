@@ -172,7 +172,7 @@ static void plan_shell(GeoObjects *objects, double reach, double floor, double l
   view->inner_u =
       (float)(1 / (fmax(inner - fmin(margin + reach, (inner - floor) / 2), least) - objects->radius_offset));
   view->outer_u = (float)(1 / (view->farthest + reach - objects->radius_offset));
-  objects->inner_u = fmaxf(objects->inner_u, view->inner_u),
+  objects->inner_u = fmaxf(objects->inner_u, view->inner_u);
   objects->outer_u = fminf(objects->outer_u, view->outer_u);
 }
 

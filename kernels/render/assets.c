@@ -140,7 +140,7 @@ void geo_assets_dress_disk(GeoAssets *assets, const GeoScene *scene, const GeoDi
   if (!geo_disk_has(scene->look->disk, GEO_MATTER_SURFACE))
     return;
   if (scene->disk_picture) {
-    disk->surface = GEO_DISK_PAINTED,
+    disk->surface = GEO_DISK_PAINTED;
     disk->picture = load_picture(assets, &assets->disk_picture, scene->disk_picture, "the disk's picture");
     geo_disk_hide_nothing(disk);
   } else if (disk->turbulence > 0) {

@@ -13,7 +13,7 @@ static inline gboolean geo_has_thin_disk(const GeoFrame *frame) {
 }
 
 static inline int geo_record_fields(const GeoFrame *frame) {
-  return GEO_RECORD_FIELDS + (geo_has_thin_disk(frame) ? GEO_MAX_DISK_HITS * GEO_DISK_HIT_FIELDS : 0) +
+  return GEO_FIRST_OBJECT_FIELD(geo_has_thin_disk(frame)) +
          (frame->objects.count > 0 ? GEO_OBJECT_FIELDS : 0);
 }
 

@@ -26,7 +26,7 @@ GEO_FN bool guides_have_disk(const GeoFrame *frame) {
 }
 
 GEO_FN int first_object_field(const GeoFrame *frame) {
-  return GEO_RECORD_FIELDS + (guides_have_disk(frame) ? GEO_MAX_DISK_HITS * GEO_DISK_HIT_FIELDS : 0);
+  return GEO_FIRST_OBJECT_FIELD(guides_have_disk(frame));
 }
 
 /* `field` may lie past GEO_RECORD_FIELDS, among those of the hits and the objects. */

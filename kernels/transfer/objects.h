@@ -20,8 +20,8 @@ typedef struct {
  * may end at infinity or the horizon. */
 GEO_FN real object_piece_limit(const ObjectSearch *search, float horizon_u, PathHeading from, mask *tested) {
   const real gap = horizon_u - search->inner_u;
-  const mask inwards = from.u_rate > 0.0f,
-             far = from.u<0.7f * search->outer_u, deep = from.u> search->inner_u + 0.5f * gap;
+  const mask inwards = from.u_rate > 0.0f, far = from.u < 0.7f * search->outer_u;
+  const mask deep = from.u > search->inner_u + 0.5f * gap;
   const real room = OBJECT_PIECE_FALL * vmin(vselect(inwards, 2.0f * from.u, from.u), horizon_u - from.u);
   const real change =
       vselect(far, vselect(inwards, 0.85f * search->outer_u - from.u, NEVER),
