@@ -10,6 +10,8 @@ kernel_sources = files(
   'assets/tables.c',
   'assets/video_sky.c',
   'cpu/backend.c',
+  'cpu/cancellable.c',
+  'cpu/pixel_list.c',
   'cpu/workers.c',
   'deflate/batch.c',
   'device/backend.c',

@@ -1,9 +1,8 @@
 /* The CPU back end, which does each piece of work before it returns. */
 #include "config.h"
 #include "kernels/api/error.h"
-#include "kernels/cpu/kernels.h"
-#include "kernels/cpu/workers.h"
-#include "kernels/device/buffer.h"
+#include "kernels/cpu/cancellable.h"
+#include "kernels/cpu/pixel_list.h"
 
 #include <string.h>
 
@@ -65,36 +64,13 @@ static void cpu_read_and_clear(G_GNUC_UNUSED GeoBackend *backend, void *to, void
   memset(from, 0, size);
 }
 
-typedef struct {
-  GeoBackend *backend;
-  GThread *reporter;
-  int count;
-  void (*job)(gpointer data, int index);
-  gpointer data;
-} Cancellable;
-
-static void run_cancellable_job(gpointer data, int index) {
-  const Cancellable *jobs = data;
-  const GeoRenderControl *control = jobs->backend->control;
-  if (control && g_atomic_int_get(&control->interrupted))
-    return;
-  jobs->job(jobs->data, index);
-  if (g_thread_self() == jobs->reporter)
-    geo_backend_report_progress(jobs->backend, (double)index / jobs->count);
-}
-
-/* For a frame's own work, which reports its progress and may be called off. */
-static void run_cancellable(GeoBackend *backend, int count, void (*job)(gpointer data, int index),
-                            gpointer data) {
-  if (!geo_backend_report_progress(backend, 0))
-    return;
-  geo_workers_run(((CpuBackend *)backend)->workers, count, run_cancellable_job,
-                  &(Cancellable){backend, g_thread_self(), count, job, data});
-  geo_backend_report_progress(backend, 1);
-}
-
 static int cpu_chunk_rays(GeoBackend *backend) {
   return MIN(CHUNK_RAYS_PER_THREAD * geo_workers_count(((CpuBackend *)backend)->workers), MAX_CHUNK_RAYS);
+}
+
+static void cpu_list_pixels(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *list) {
+  CpuBackend *cpu = (CpuBackend *)backend;
+  *list = geo_cpu_list_pixels(backend, cpu->workers, cpu->kernels, &cpu->pixel_list, frame);
 }
 
 typedef struct {
@@ -117,46 +93,26 @@ static int jobs_in(const GeoLaunch *launch) {
     return launch->frames->chunk.items / GEO_GROUP_ITEMS;
   case GEO_SHAPE_CELLS:
   case GEO_SHAPE_CELL_PIXELS:
-    return launch->frames->lens.rows;
+    return launch->frames->lens.rows * geo_cpu_groups(launch->frames->lens.across);
+  case GEO_SHAPE_LISTED:
+  case GEO_SHAPE_LISTED_RESUMABLE:
+    return geo_cpu_listed_groups(launch->detail);
   default:
     return launch->count * geo_cpu_tiles(launch->frames);
   }
 }
 
 static void cpu_launch(GeoBackend *backend, const GeoLaunch *launch) {
-  run_cancellable(backend, jobs_in(launch), run_launch_job,
-                  &(Launching){((CpuBackend *)backend)->kernels->jobs[launch->kernel->index], launch});
-}
-
-typedef struct {
-  const GeoCpuKernels *kernels;
-  const GeoFrame *frame;
-  uint8_t *levels;
-} Listing;
-
-static void find_row_levels(gpointer data, int row) {
-  const Listing *listing = data;
-  listing->kernels->row_levels(listing->frame, row, listing->levels + (gsize)row * listing->frame->width);
-}
-
-static void cpu_list_pixels(GeoBackend *backend, const GeoFrame *frame, GeoPixelList *list) {
-  CpuBackend *cpu = (CpuBackend *)backend;
-  const gsize pixels = (gsize)frame->width * frame->height;
-  uint32_t *entries =
-      geo_device_buffer_reserve(backend, &cpu->pixel_list, pixels * (sizeof *entries + 1), "antialiasing");
-  *list = (GeoPixelList){entries};
-  if (!entries)
-    return;
-  uint8_t *levels = (uint8_t *)(entries + pixels);
-  run_cancellable(backend, frame->height, find_row_levels, &(Listing){cpu->kernels, frame, levels});
-  for (int level = 1, listed = 0; level <= frame->sampling.max_level; level++) {
-    list->first[level] = listed;
-    for (int row = 0; row < frame->height && geo_backend_report_progress(backend, 1); row++)
-      for (int column = 0; column < frame->width; column++)
-        if (levels[(gsize)row * frame->width + column] == level)
-          entries[listed++] = (uint32_t)row << 16 | (uint32_t)column;
-    list->count[level] = listed - list->first[level];
+  GeoLaunch prepared = *launch;
+  GeoPixelList list;
+  if (launch->kernel->shape == GEO_SHAPE_LISTED || launch->kernel->shape == GEO_SHAPE_LISTED_RESUMABLE) {
+    const double share = backend->share;
+    backend->share = 0;
+    cpu_list_pixels(backend, launch->frames, &list);
+    backend->share = share, prepared.detail = &list;
   }
+  geo_run_cancellable(backend, ((CpuBackend *)backend)->workers, jobs_in(&prepared), run_launch_job,
+                      &(Launching){((CpuBackend *)backend)->kernels->jobs[launch->kernel->index], &prepared});
 }
 
 static void cpu_end_phase(GeoBackend *backend, GeoPhase phase) {

@@ -3,10 +3,22 @@
 #include "kernels/sky/painting.h"
 #include "kernels/stages/edges.h"
 
-static void row_levels(const GeoFrame *frame, int row, uint8_t *levels) {
-  for (int x = 0; x < frame->width; x += GEO_LANES) {
-    const vint column = x + lane_numbers();
-    scatter_bytes(levels, column, (vuint)pixel_level(frame, column, splat_int(row)), column < frame->width);
+static void list_tile(const GeoFrame *frame, int number, GeoTileList *list) {
+  const Tile tile = tile_of(&(GeoLaunch){.frames = frame}, number);
+  uint16_t places[GEO_LEVELS][GEO_CPU_TILE_PIXELS];
+  int counts[GEO_LEVELS] = {0};
+  for (int x = 0; x < tile.right - tile.left; x += LANES_ACROSS)
+    for (int y = 0; y < tile.bottom - tile.top; y += LANES_DOWN) {
+      const vint column = x + lane_numbers() % LANES_ACROSS, row = y + lane_numbers() / LANES_ACROSS;
+      const vint level = pixel_level(frame, tile.left + column, tile.top + row),
+                 place = row * GEO_CPU_TILE_WIDTH + column;
+      if (any_lane(level > 0))
+        FOR_EACH_LANE (lane)
+          places[LANE(level, lane)][counts[LANE(level, lane)]++] = (uint16_t)LANE(place, lane);
+    }
+  for (int level = 1, listed = 0; level < GEO_LEVELS; listed += counts[level++]) {
+    memcpy(list->places + listed, places[level], counts[level] * sizeof *list->places);
+    list->counts[level] = counts[level];
   }
 }
 
@@ -22,4 +34,4 @@ GEO_UNITS(DECLARE_JOBS)
 #define LIST_JOB(name, ...) OF_THIS_SET(geo_##name),
 #define LIST_JOBS(unit, ...) GEO_KERNELS_OF_##unit(LIST_JOB)
 const GeoCpuKernels OF_THIS_SET(geo_kernels) = {
-    G_STRINGIFY(GEO_INSTRUCTION_SET), {GEO_UNITS(LIST_JOBS)}, row_levels, paint_galaxy};
+    G_STRINGIFY(GEO_INSTRUCTION_SET), {GEO_UNITS(LIST_JOBS)}, list_tile, paint_galaxy};

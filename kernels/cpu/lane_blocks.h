@@ -31,6 +31,13 @@ GEO_FN Tile tile_of(const GeoLaunch *launch, int job) {
                 MIN(top + GEO_CPU_TILE_HEIGHT, frame->height)};
 }
 
+/* A group of the lens's cells, within one row. */
+GEO_FN Tile cells_of(const GeoLaunch *launch, int job) {
+  const int across = launch->frames->lens.across, groups = geo_cpu_groups(across);
+  const int left = job % groups * GEO_GROUP_ITEMS, top = job / groups;
+  return (Tile){launch->frames, left, top, MIN(left + GEO_GROUP_ITEMS, across), top + 1};
+}
+
 /* Calls `work` on the blocks of a tile, with lanes `side` pixels apart. */
 GEO_FN void for_each_block(Tile tile, int side, void (*work)(const GeoFrame *frame, vint column, vint row)) {
   for (int y = tile.top; y < tile.bottom; y += side * LANES_DOWN)

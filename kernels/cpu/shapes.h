@@ -36,7 +36,7 @@
 
 #define SHAPE_LISTED(name, stage)                                                                            \
   JOB(name) {                                                                                                \
-    refine_tile(tile_of(launch, job));                                                                       \
+    refine_group(launch->frames, launch->detail, job);                                                       \
   }
 #define SHAPE_LISTED_RESUMABLE SHAPE_LISTED
 
@@ -51,17 +51,18 @@
       stage(launch->frames, GEO_ALL_FEATURES, job *GEO_GROUP_ITEMS + i + lane_numbers());                    \
   }
 
-/* A job is a row of cells. */
 #define SHAPE_CELLS(name, stage)                                                                             \
   JOB(name) {                                                                                                \
-    for (int x = 0; x < launch->frames->lens.across; x += GEO_LANES)                                         \
-      stage(launch->frames, GEO_ALL_FEATURES, x + lane_numbers(), job);                                      \
+    const Tile cells = cells_of(launch, job);                                                                \
+    for (int x = cells.left; x < cells.right; x += GEO_LANES)                                                \
+      stage(cells.frame, GEO_ALL_FEATURES, x + lane_numbers(), cells.top);                                   \
   }
 
 #define SHAPE_CELL_PIXELS(name, stage)                                                                       \
   JOB(name) {                                                                                                \
-    for (int x = 0; x < launch->frames->lens.across; x++)                                                    \
-      interpolate_cell(launch->frames, x, job);                                                              \
+    const Tile cells = cells_of(launch, job);                                                                \
+    for (int x = cells.left; x < cells.right; x++)                                                           \
+      interpolate_cell(cells.frame, x, cells.top);                                                           \
   }
 
 #define SHAPE_PASS(name, stage)                                                                              \
@@ -80,27 +81,20 @@ GEO_LARGE_FN void interpolate_cell(const GeoFrame *frame, int column, int row) {
 #endif
 
 #ifdef UNIT_REFINES_PIXELS
-/* A list of the tile's pixels for each level, taken a full set of lanes at a time. */
-GEO_LARGE_FN void refine_tile(Tile tile) {
-  const GeoFrame *frame = tile.frame;
-  enum { CAPACITY = GEO_CPU_TILE_WIDTH * GEO_CPU_TILE_HEIGHT };
-  uint32_t lists[GEO_LEVELS][CAPACITY];
-  int counts[GEO_LEVELS] = {0};
-  for (int x = tile.left; x < tile.right; x += LANES_ACROSS)
-    for (int y = tile.top; y < tile.bottom; y += LANES_DOWN) {
-      const vint column = x + lane_numbers() % LANES_ACROSS, row = y + lane_numbers() / LANES_ACROSS;
-      const vint level = pixel_level(frame, column, row);
-      FOR_EACH_LANE (lane)
-        lists[LANE(level, lane)][counts[LANE(level, lane)]++] = LANE(row, lane) << 16 | LANE(column, lane);
-    }
-  for (int level = 1; level < GEO_LEVELS; level++)
-    for (int first = 0; first < counts[level] && !flag_is_set(frame->interrupted); first += GEO_LANES) {
-      const vint entry = first + lane_numbers();
-      const mask listed = entry < counts[level];
-      const vint pixel_code = (vint)gather_uint(lists[level], vselect_int(listed, entry, first));
-      const RefinedPixel pixel = {pixel_code & 0xffff, pixel_code >> 16, splat_int(0), listed, level, 1, 0};
-      refine_pixel(frame, GEO_ALL_FEATURES, &pixel, frame->sampling.blurred);
-    }
+/* The costliest pixels go first, so that the threads finish together. */
+GEO_LARGE_FN void refine_group(const GeoFrame *frame, const GeoPixelList *list, int group) {
+  int level = GEO_LEVELS - 1;
+  while (group >= geo_cpu_groups(list->count[level]))
+    group -= geo_cpu_groups(list->count[level--]);
+  const uint32_t *entries = list->entries + list->first[level];
+  const int start = group * GEO_GROUP_ITEMS, end = MIN(start + GEO_GROUP_ITEMS, list->count[level]);
+  for (int first = start; first < end && !flag_is_set(frame->interrupted); first += GEO_LANES) {
+    const vint entry = first + lane_numbers();
+    const mask listed = entry < end;
+    const vint pixel_code = (vint)gather_uint(entries, vselect_int(listed, entry, first));
+    const RefinedPixel pixel = {pixel_code & 0xffff, pixel_code >> 16, splat_int(0), listed, level, 1, 0};
+    refine_pixel(frame, GEO_ALL_FEATURES, &pixel, frame->sampling.blurred);
+  }
 }
 #endif
 
