@@ -16,6 +16,7 @@ static void list_tile(const GeoFrame *frame, int number, GeoTileList *list) {
         FOR_EACH_LANE (lane)
           places[LANE(level, lane)][counts[LANE(level, lane)]++] = (uint16_t)LANE(place, lane);
     }
+  list->corner = (uint32_t)tile.top << 16 | (uint32_t)tile.left;
   for (int level = 1, listed = 0; level < GEO_LEVELS; listed += counts[level++]) {
     memcpy(list->places + listed, places[level], counts[level] * sizeof *list->places);
     list->counts[level] = counts[level];

@@ -13,6 +13,7 @@
 typedef struct {
   uint16_t places[GEO_CPU_TILE_PIXELS]; /* row * GEO_CPU_TILE_WIDTH + column within it, level after level */
   int counts[GEO_LEVELS];
+  uint32_t corner; /* as an entry of a GeoPixelList */
 } GeoTileList;
 
 /* Does one numbered part of a launch: a tile, a row of a pass, or a group of items, cells or pixels. */

@@ -22,13 +22,11 @@ static void list_tile(gpointer data, int number) {
 static void copy_tile_list(gpointer data, int number) {
   const Listing *listing = data;
   const ListedTile *tile = &listing->tiles[number];
-  const uint32_t across = geo_cpu_tiles_across(listing->frame);
-  const uint32_t corner = number / across * GEO_CPU_TILE_HEIGHT << 16 | number % across * GEO_CPU_TILE_WIDTH;
   const uint16_t *place = tile->pixels.places;
   for (int level = 1; level < GEO_LEVELS; level++)
     for (int i = 0; i < tile->pixels.counts[level]; i++, place++)
       listing->entries[tile->starts[level] + i] =
-          corner + (*place / GEO_CPU_TILE_WIDTH << 16 | *place % GEO_CPU_TILE_WIDTH);
+          tile->pixels.corner + (*place / GEO_CPU_TILE_WIDTH << 16 | *place % GEO_CPU_TILE_WIDTH);
 }
 
 GeoPixelList geo_cpu_list_pixels(GeoBackend *backend, GeoWorkers *workers, const GeoCpuKernels *kernels,
