@@ -6,6 +6,7 @@ import pytest
 DEVICE, MAP = "video/x-raw(memory:CUDAMemory)", "application/x-geodesic-map"
 PLANE = {"projection": "plane"}
 WORMHOLE = {"metric": "wormhole", "distance": 4}
+FILE, BINARY = {"metric": "file", "metric-location": "tilted-kerr"}, {"metric": "binary"}
 GENERAL = {"integrator": "hamiltonian"}
 DOUBLE = {"precision": "double"}
 OBJECTS = {"objects": launch.ROOT / "tests/benchmark/spheres.csv"}
@@ -32,6 +33,11 @@ SCENES = [
     (WORMHOLE, DOUBLE, f"{MAP},{ODD}"),
     ({}, GENERAL, f"video/x-raw,{ODD}"),
     ({}, GENERAL | {"disk": "flow", "samples": 1}, f"video/x-raw,{ODD}"),
+    *(
+        (camera, tracer, f"{media_type},{ODD}")
+        for camera in (FILE, BINARY)
+        for tracer, media_type in (({"samples": 1}, "video/x-raw"), (DOUBLE, MAP))
+    ),
     (UNDER_VIDEO, {"quality": "draft"}, f"video/x-raw,{ODD}"),
     ({}, OBJECTS, f"{DEVICE},format=NV12,width=75,height=43"),
     ({}, OBJECTS | {"disk": "thick"}, f"{DEVICE},format=NV12,{ODD}"),

@@ -4,6 +4,7 @@ import launch
 import pytest
 
 WORMHOLE = {"metric": "wormhole", "distance": 4}
+FILE, BINARY = {"metric": "file", "metric-location": "tilted-kerr"}, {"metric": "binary"}
 HAMILTONIAN = {"integrator": "hamiltonian"}
 VIDEO = launch.caps("video/x-raw", format="RGBA64_LE", width=1283, height=721)
 MAP = launch.caps("application/x-geodesic-map", width=1283, height=721)
@@ -24,6 +25,9 @@ MAP = launch.caps("application/x-geodesic-map", width=1283, height=721)
         ({}, HAMILTONIAN | {"precision": "double", "tolerance": 1e-13}, MAP),
         ({}, HAMILTONIAN | {"disk": "thick"}, VIDEO),
         (WORMHOLE, {"precision": "double", "tolerance": 1e-12}, VIDEO),
+        (FILE, {"disk": "none"}, VIDEO),
+        (BINARY, {}, VIDEO),
+        (BINARY, {"precision": "double"}, MAP),
     ],
 )
 def test_short_launches_change_nothing(camera, tracer, caps, cuda):

@@ -45,6 +45,12 @@ SCENES = {
     "Long wormhole, best, motion blur, 4K": Scene(
         {"metric": "wormhole", "throat-length": 20, "distance": 10.5}, {"quality": "best", "shutter": 180}, (3840, 2160)
     ),
+    "A metric file in doubles, 1080p": Scene(
+        {"metric": "file", "metric-location": "tilted-kerr"}, {"disk": "none", "precision": "double"}, (1920, 1080)
+    ),
+    "The binary, best, motion blur, 1080p": Scene(
+        {"metric": "binary"}, {"quality": "best", "shutter": 180}, (1920, 1080)
+    ),
     "Plasma, best, slow light, motion blur, 720p": Scene(
         {"distance": 4, "fov": 120},
         {"disk": "riaf", "quality": "best", "slow-light": True, "shutter": 180},
