@@ -33,11 +33,6 @@ SCENES = [
     (WORMHOLE, DOUBLE, f"{MAP},{ODD}"),
     ({}, GENERAL, f"video/x-raw,{ODD}"),
     ({}, GENERAL | {"disk": "flow", "samples": 1}, f"video/x-raw,{ODD}"),
-    *(
-        (camera, tracer, f"{media_type},{ODD}")
-        for camera in (FILE, BINARY)
-        for tracer, media_type in (({"samples": 1}, "video/x-raw"), (DOUBLE, MAP))
-    ),
     (UNDER_VIDEO, {"quality": "draft"}, f"video/x-raw,{ODD}"),
     ({}, OBJECTS, f"{DEVICE},format=NV12,width=75,height=43"),
     ({}, OBJECTS | {"disk": "thick"}, f"{DEVICE},format=NV12,{ODD}"),
@@ -49,13 +44,20 @@ SCENES = [
         for format in ("I420", "P010_10LE", "RGBA")
     ),
 ]
+# These have a process of their own: with all the scenes in one, racecheck stalls or loses track of launches.
+SPACETIME_SCENES = [
+    (camera, tracer, f"{media_type},{ODD}")
+    for camera in (FILE, BINARY)
+    for tracer, media_type in (({"samples": 1}, "video/x-raw"), (DOUBLE, MAP))
+]
 
 
+@pytest.mark.parametrize("scenes", [SCENES, SPACETIME_SCENES], ids=["others", "file-and-binary"])
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck"])
-def test_kernels_are_clean(tool, cuda):
+def test_kernels_are_clean(tool, scenes, cuda):
     launch.need_program("compute-sanitizer")
     branches = []
-    for camera, tracer, caps in SCENES:
+    for camera, tracer, caps in scenes:
         # Under a tool this short a bound parks nearly every ray.
         stages = launch.traced(camera, tracer | {"backend": "cuda", "max-launch-time": 1}, frames=2)
         branches += launch.command(*stages, caps.split(), "fakesink")[1:]
